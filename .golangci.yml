@@ -1,0 +1,20 @@
+version: "2"
+run:
+  build-tags: [e2e]
+  allow-serial-runners: true
+linters:
+  default: standard
+  enable: [bodyclose, copyloopvar, errorlint, gocognit, misspell, modernize, nilerr, nolintlint, revive, unconvert, usetesting]
+  settings:
+    gocognit:
+      min-complexity: 25
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/airlock-otel/airlock]

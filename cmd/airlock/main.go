@@ -1,0 +1,27 @@
+// Command airlock is the companion of otelcol-airlock: it starts the sidecar, wires agents to it and reads what
+// it recorded. Agents run it on every tool call, so it links nothing that is slow to start.
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/airlock-otel/airlock/internal/cli"
+)
+
+// version is set at link time from builder-config.yaml.
+var version = "dev"
+
+func main() {
+	os.Exit(cli.Run(newRootCommand(), os.Args[1:]))
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:     "airlock",
+		Short:   "Telemetry without content, and a guard rail, for coding agents",
+		Version: version,
+	}
+	return root
+}

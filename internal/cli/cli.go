@@ -1,0 +1,58 @@
+// Package cli runs a command line the same way in both binaries.
+//
+// An error goes to stderr as "airlock: cause", in lower case and without any content. Where there is a way out,
+// a second line gives it. Results go to stdout.
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+)
+
+// Exit codes. A command that ran and found something, such as doctor or scan, exits with Findings.
+const (
+	Findings = 1
+	Failed   = 1
+	Misused  = 2
+)
+
+// ExitError ends the program with this code and no message.
+type ExitError int
+
+func (e ExitError) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+type hintedError struct {
+	error
+	hint string
+}
+
+func (e hintedError) Unwrap() error { return e.error }
+
+// Hint adds what the user can do about err.
+func Hint(err error, hint string) error { return hintedError{err, hint} }
+
+// Run executes the command line and returns the exit code.
+func Run(root *cobra.Command, args []string) int {
+	started := false
+	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetArgs(args)
+	command, err := root.ExecuteC()
+	if err == nil {
+		return 0
+	}
+	if code, ok := errors.AsType[ExitError](err); ok {
+		return int(code)
+	}
+	code := Failed
+	if !started {
+		code, err = Misused, Hint(err, fmt.Sprintf("see `%s --help`", command.CommandPath()))
+	}
+	root.PrintErrln("airlock:", err)
+	if hinted, ok := errors.AsType[hintedError](err); ok {
+		root.PrintErrln("airlock: hint:", hinted.hint)
+	}
+	return code
+}

@@ -1,0 +1,107 @@
+// Package event is the one model of what a coding agent does. Adapters turn each agent's payloads into it;
+// sessions, telemetry and the firewall know nothing else.
+package event
+
+import "time"
+
+// The agents that have an adapter. Each is also the agent's service.name.
+const (
+	OpenCode   = "opencode"
+	ClaudeCode = "claude-code"
+	Codex      = "codex"
+	GeminiCLI  = "gemini-cli"
+)
+
+// MaxBodyBytes is the largest payload that the hook API takes.
+const MaxBodyBytes = 16 << 20
+
+// Kind says what happened. The values are the "type" of POST /v1/events.
+type Kind string
+
+// The kinds of event.
+const (
+	SessionStart  Kind = "session.start"
+	SessionEnd    Kind = "session.end"
+	Prompt        Kind = "prompt"
+	TurnEnd       Kind = "turn.end"
+	ModelCall     Kind = "model.call"
+	AssistantText Kind = "assistant.text"
+	ToolCall      Kind = "tool.call"   // the tool is about to run
+	ToolResult    Kind = "tool.result" // it ran or failed, and the model is about to see the output
+	Permission    Kind = "permission"
+	Compaction    Kind = "compaction"
+	APIError      Kind = "api.error"
+	APIRetry      Kind = "api.retry"
+	Command       Kind = "command"
+)
+
+// Event is one thing that an agent did. Only Content, Directory and Workspace hold anything private.
+type Event struct {
+	Kind Kind
+	// ID is the same when the event is sent again. It is empty where the agent gives nothing to build one from.
+	ID string
+	// Time is when the event ended; Start, where known, is when it began.
+	Time, Start time.Time
+
+	Agent, AgentVersion string
+	// Hook is the agent's own name for the event, such as PreToolUse.
+	Hook string
+
+	// Session is the conversation. A subagent has its own, and names the one that started it.
+	Session, ParentSession string
+	// ParentCall is the tool call that started this subagent.
+	ParentCall string
+	// Persona is the agent's mode or the subagent's type, such as "build" or "general".
+	Persona           string
+	MessageID, PartID string
+
+	// Directory is where the agent works; Workspace is the checkout around it, or Directory where there is none.
+	Directory, Workspace string
+
+	Provider, Model string
+	Usage           Usage
+	Tool            Tool
+	Failure         Failure
+	// Name is a slash command's name, a permission's decision, a compaction's trigger or why a session ended.
+	Name string
+
+	Content Content
+	Can     Abilities
+}
+
+// Usage is what one model call took. The five token counts do not overlap, so they add up to the total.
+type Usage struct {
+	Input, Output, Reasoning, CacheRead, CacheWrite int64
+	// CostUSD is nil when the agent reports no cost, which is not the same as free.
+	CostUSD      *float64
+	FinishReason string
+}
+
+// Tool is the shape of a tool call.
+type Tool struct {
+	Name, CallID string
+	// ExitCode is nil unless a shell command reported one.
+	ExitCode                 *int
+	LinesAdded, LinesRemoved int64
+}
+
+// Failure classifies an error without its text.
+type Failure struct {
+	// Type is empty when nothing failed.
+	Type       string
+	StatusCode int
+	Attempt    int
+}
+
+// Content is what must not leave the machine. It is for the firewall, and is dropped once the hook has its reply.
+type Content struct {
+	// Texts are the pieces of a prompt, of the assistant's text or of a tool's output.
+	Texts []string
+	// Action is what the tool call does. A ToolResult has it too, where the agent repeats the arguments.
+	Action Action
+}
+
+// Judged reports whether the firewall classifies events of this kind.
+func (k Kind) Judged() bool {
+	return k == Prompt || k == ToolCall || k == ToolResult || k == AssistantText
+}
