@@ -23,5 +23,6 @@ func newRootCommand() *cobra.Command {
 		Short:   "Telemetry without content, and a guard rail, for coding agents",
 		Version: version,
 	}
+	root.AddCommand(newHostedCommand(cli.Serve))
 	return root
 }

@@ -99,6 +99,8 @@ type Content struct {
 	Texts []string
 	// Action is what the tool call does. A ToolResult has it too, where the agent repeats the arguments.
 	Action Action
+	// TooLarge stands in for the rest when the payload was past MaxBodyBytes and could not be read.
+	TooLarge bool
 }
 
 // Judged reports whether the firewall classifies events of this kind.

@@ -1,0 +1,23 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"os/signal"
+
+	"github.com/airlock-otel/airlock/internal/cli"
+)
+
+// become runs the program to its end, since Windows cannot replace a process.
+func become(program string, args []string) error {
+	// The console sends Ctrl-C to both processes; this one waits for the other.
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+	child := exec.Command(program, args...)
+	child.Stdin, child.Stdout, child.Stderr = os.Stdin, os.Stdout, os.Stderr
+	err := child.Run()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return cli.ExitError(exit.ExitCode())
+	}
+	return err
+}

@@ -1,0 +1,26 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/airlock-otel/airlock/internal/cli"
+	"github.com/airlock-otel/airlock/internal/sidecar"
+)
+
+func newHostedCommand(hosted cli.Hosted) *cobra.Command {
+	command := hosted.Command()
+	command.DisableFlagParsing = true
+	command.RunE = func(command *cobra.Command, args []string) error {
+		collector, err := sidecar.Binary("otelcol-airlock")
+		if err != nil {
+			return err
+		}
+		return become(collector, append([]string{cli.HostArgument, command.Name()}, args...))
+	}
+	command.SetHelpFunc(func(command *cobra.Command, _ []string) {
+		if err := command.RunE(command, []string{"--help"}); err != nil {
+			command.PrintErrln("airlock:", err)
+		}
+	})
+	return command
+}

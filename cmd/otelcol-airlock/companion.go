@@ -1,0 +1,25 @@
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/airlock-otel/airlock/internal/cli"
+	"github.com/airlock-otel/airlock/internal/serve"
+)
+
+// init runs a command that airlock handed over; ocb owns main. Only serve goes on to main, with the collector's
+// arguments in place of its own. The operating system never sees those, so they may hold export headers.
+func init() {
+	if len(os.Args) < 2 || os.Args[1] != cli.HostArgument {
+		return
+	}
+	var collectorArgs []string
+	root := &cobra.Command{Use: "airlock"}
+	root.AddCommand(serve.NewCommand(func(args []string) { collectorArgs = args }))
+	if code := cli.Run(root, os.Args[2:]); collectorArgs == nil {
+		os.Exit(code)
+	}
+	os.Args = append(os.Args[:1:1], collectorArgs...)
+}

@@ -1,0 +1,66 @@
+# The default of `airlock serve`: hooks and the agents' own OTLP in, shape-only files out.
+# To change it, merge a fragment over it instead of copying it: see docs/configuration.md.
+
+receivers:
+  # Off 4317 and 4318, where a developer's own applications send.
+  otlp:
+    protocols:
+      grpc:
+        endpoint: 127.0.0.1:14317
+        max_recv_msg_size_mib: 20
+      http:
+        endpoint: 127.0.0.1:14318
+        read_timeout: 30s
+
+processors:
+  memory_limiter:
+    check_interval: 1s
+    limit_mib: 224
+    spike_limit_mib: 32
+
+exporters:
+  file/logs:
+    path: ${env:AIRLOCK_STATE_DIR:-${env:HOME:-.}/.local/state/airlock}/telemetry/logs.jsonl
+    rotation: {max_megabytes: 32, max_backups: 31}
+  file/traces:
+    path: ${env:AIRLOCK_STATE_DIR:-${env:HOME:-.}/.local/state/airlock}/telemetry/traces.jsonl
+    rotation: {max_megabytes: 32, max_backups: 3}
+  file/metrics:
+    path: ${env:AIRLOCK_STATE_DIR:-${env:HOME:-.}/.local/state/airlock}/telemetry/metrics.jsonl
+    rotation: {max_megabytes: 32, max_backups: 1}
+
+extensions:
+  file_storage:
+    directory: ${env:AIRLOCK_STATE_DIR:-${env:HOME:-.}/.local/state/airlock}/storage
+    create_directory: true
+    directory_permissions: "0700"
+
+service:
+  extensions: [file_storage]
+  pipelines:
+    logs:
+      receivers: [otlp]
+      processors: [memory_limiter]
+      exporters: [file/logs]
+    traces:
+      receivers: [otlp]
+      processors: [memory_limiter]
+      exporters: [file/traces]
+    metrics:
+      receivers: [otlp]
+      processors: [memory_limiter]
+      exporters: [file/metrics]
+  telemetry:
+    logs:
+      disable_stacktrace: true
+      disable_caller: true
+    metrics:
+      readers:
+        - pull:
+            exporter:
+              prometheus:
+                host: 127.0.0.1
+                port: 14319
+                without_scope_info: true
+                without_type_suffix: true
+                without_units: true

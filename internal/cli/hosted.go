@@ -1,0 +1,20 @@
+package cli
+
+import "github.com/spf13/cobra"
+
+// Hosted is an airlock command whose code is linked into otelcol-airlock, because it needs libraries that would
+// slow down every hook. airlock lists it and hands over.
+type Hosted struct{ Use, Short string }
+
+// HostArgument is the first argument with which airlock hands a command over.
+const HostArgument = "airlock"
+
+// The hosted commands.
+var (
+	Serve   = Hosted{"serve", "Run the sidecar"}
+	Explain = Hosted{"explain COMMAND", "Show the firewall's verdict on a shell command, and why"}
+	Scan    = Hosted{"scan [PATH...]", "Check a plugin, skill or checkout before an agent trusts it"}
+)
+
+// Command returns a command with the name and summary filled in.
+func (h Hosted) Command() *cobra.Command { return &cobra.Command{Use: h.Use, Short: h.Short} }

@@ -1,0 +1,58 @@
+package serve
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/airlock-otel/airlock/internal/cli"
+)
+
+// NewCommand returns `airlock serve`. When all is ready it calls runCollector with a stock collector command line.
+func NewCommand(runCollector func(args []string)) *cobra.Command {
+	var config Config
+	var printConfig bool
+	command := cli.Serve.Command()
+	command.Long = `Run the sidecar until it is interrupted.
+
+It writes shape-only telemetry to files in the state directory, and exports it
+as OTLP when an endpoint is set. Collector YAML fragments merge over the default:
+/etc/airlock/config.yaml, then ~/.config/airlock/config.yaml, then --config.`
+	command.Example = "  airlock serve --endpoint https://otel.example.com:4318"
+	command.Args = cobra.NoArgs
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		merged, err := config.Merge(command.Context())
+		if err != nil {
+			return err
+		}
+		var args []string
+		if printConfig {
+			args = append(args, "print-config")
+		} else if err := merged.prepare(); err != nil {
+			return err
+		}
+		for _, source := range merged.Sources {
+			args = append(args, "--config", source)
+		}
+		runCollector(args)
+		return nil
+	}
+	flags := command.Flags()
+	config.Export.AddFlags(flags)
+	config.AddFileFlag(flags)
+	flags.BoolVar(&config.FreePorts, "free-ports", false, "listen on any free ports, and write them to listeners.json in the state directory")
+	flags.BoolVar(&printConfig, "print-config", false, "validate and print the merged configuration, secrets masked, and exit")
+	return command
+}
+
+func (m *Merged) prepare() error {
+	listeners := m.listeners()
+	if err := m.checkNoExportLoops(listeners); err != nil {
+		return err
+	}
+	if err := claimState(m.Paths); err != nil {
+		return err
+	}
+	if err := checkPortsAreFree(listeners); err != nil {
+		return err
+	}
+	return m.Paths.WriteListeners(listeners)
+}

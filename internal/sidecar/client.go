@@ -1,0 +1,74 @@
+package sidecar
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/airlock-otel/airlock/internal/secretfile"
+)
+
+// Status is the reply to GET /v1/status.
+type Status struct {
+	Version string `json:"version"`
+	// LastHeard is when each agent last sent a hook to this process.
+	LastHeard map[string]time.Time `json:"last_heard"`
+}
+
+// Client talks to plugin_events.
+type Client struct {
+	token     string
+	transport *http.Transport
+}
+
+// NewClient reads the token. It does not connect yet.
+func (p Paths) NewClient() (*Client, error) {
+	token, err := secretfile.Load(p.TokenFile)
+	if err != nil {
+		return nil, err
+	}
+	dial := func(ctx context.Context, _, _ string) (net.Conn, error) {
+		return new(net.Dialer).DialContext(ctx, p.Hooks.Network, p.Hooks.Address)
+	}
+	return &Client{token: token, transport: &http.Transport{DialContext: dial, DisableCompression: true}}, nil
+}
+
+// Do sends one request, follows no redirect and returns the status and the body.
+func (c *Client) Do(ctx context.Context, method, path string, header http.Header, body io.Reader) (int, []byte, error) {
+	request, err := http.NewRequestWithContext(ctx, method, "http://localhost"+path, body)
+	if err != nil {
+		return 0, nil, err
+	}
+	if header != nil {
+		request.Header = header.Clone()
+	}
+	request.Header.Set("Authorization", "Bearer "+c.token)
+	request.Header.Set("Content-Type", "application/json")
+	response, err := c.transport.RoundTrip(request)
+	if err != nil {
+		return 0, nil, err
+	}
+	defer response.Body.Close()
+	reply, err := io.ReadAll(response.Body)
+	return response.StatusCode, reply, err
+}
+
+// Status asks whether the sidecar is up. It answers once every hook accepted so far has gone down its pipelines.
+func (c *Client) Status(ctx context.Context) (status Status, err error) {
+	code, reply, err := c.Do(ctx, http.MethodGet, "/v1/status", nil, nil)
+	if err != nil {
+		return status, err
+	}
+	if code != http.StatusOK {
+		return status, fmt.Errorf("the sidecar answered %d %s", code, http.StatusText(code))
+	}
+	err = json.Unmarshal(reply, &status)
+	return status, err
+}
+
+// Close drops the idle connections.
+func (c *Client) Close() { c.transport.CloseIdleConnections() }

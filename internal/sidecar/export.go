@@ -1,0 +1,168 @@
+package sidecar
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"strings"
+
+	"github.com/spf13/pflag"
+	"golang.org/x/net/http/httpguts"
+)
+
+// Signals are the names of the sidecar's pipelines.
+var Signals = []string{"logs", "traces", "metrics"}
+
+// Export says where telemetry goes, besides the local files. A field that is empty is taken from its AIRLOCK_EXPORT_
+// variable, then from the standard OTEL_EXPORTER_OTLP_ ones.
+type Export struct {
+	Endpoint, Protocol string
+	// Headers is key=value pairs, comma-separated and percent-encoded. It has no flag: arguments are public.
+	Headers string
+}
+
+// AddFlags lets a command line set the export.
+func (e *Export) AddFlags(flags *pflag.FlagSet) {
+	flags.StringVar(&e.Endpoint, "endpoint", "", "export OTLP to this `URL` (AIRLOCK_EXPORT_ENDPOINT)")
+	flags.StringVar(&e.Protocol, "protocol", "", "http/protobuf (the default), http/json or grpc (AIRLOCK_EXPORT_PROTOCOL)")
+}
+
+// Target is where one signal goes.
+type Target struct {
+	Signal string
+	// URL is the whole address: over HTTP it has the signal's path.
+	URL      *url.URL
+	Protocol string
+	Headers  map[string]string
+	// CAFile, CertFile and KeyFile are for TLS.
+	CAFile, CertFile, KeyFile string
+}
+
+// Targets returns a target for each signal that has an endpoint.
+func (e Export) Targets() ([]Target, error) {
+	var targets []Target
+	for _, signal := range Signals {
+		target, err := e.target(signal)
+		if err != nil {
+			return nil, err
+		}
+		if target.URL != nil {
+			targets = append(targets, target)
+		}
+	}
+	return targets, nil
+}
+
+func (e Export) target(signal string) (target Target, err error) {
+	perSignal := func(name string) string { return getenv("OTEL_EXPORTER_OTLP_" + strings.ToUpper(signal) + "_" + name) }
+	standard := func(name string) string { return cmp.Or(perSignal(name), getenv("OTEL_EXPORTER_OTLP_"+name)) }
+	ours := cmp.Or(e.Endpoint, getenv("AIRLOCK_EXPORT_ENDPOINT"))
+	endpoint := cmp.Or(ours, standard("ENDPOINT"))
+	if endpoint == "" {
+		return target, nil
+	}
+	if ours != "" && standard("ENDPOINT") != "" && standard("ENDPOINT") != ours {
+		// The standard variables describe some other backend, whose credentials must not come to ours.
+		standard = func(string) string { return "" }
+	}
+
+	target = Target{
+		Signal:   signal,
+		Protocol: strings.ToLower(cmp.Or(e.Protocol, getenv("AIRLOCK_EXPORT_PROTOCOL"), standard("PROTOCOL"), "http/protobuf")),
+		CAFile:   standard("CERTIFICATE"), CertFile: standard("CLIENT_CERTIFICATE"), KeyFile: standard("CLIENT_KEY"),
+	}
+	switch target.Protocol {
+	case "grpc":
+		if !strings.Contains(endpoint, "://") {
+			endpoint = map[bool]string{true: "http://", false: "https://"}[strings.EqualFold(standard("INSECURE"), "true")] + endpoint
+		}
+	case "http", "http/protobuf", "http/json":
+	default:
+		return target, errors.New("the export protocol must be http/protobuf, http/json or grpc")
+	}
+	if target.URL, err = parseBackendURL(endpoint); err != nil {
+		return target, err
+	}
+	if isBase := ours != "" || perSignal("ENDPOINT") == ""; isBase && target.Protocol != "grpc" {
+		target.URL = target.URL.JoinPath("v1", signal)
+	}
+	target.Headers, err = parseHeaders(cmp.Or(e.Headers, getenv("AIRLOCK_EXPORT_HEADERS"), standard("HEADERS")))
+	return target, err
+}
+
+func getenv(name string) string { return strings.TrimSpace(os.Getenv(name)) }
+
+// parseBackendURL never quotes the address, which may hold a password.
+func parseBackendURL(endpoint string) (*url.URL, error) {
+	address, err := url.Parse(endpoint)
+	if err != nil || address.Hostname() == "" || (address.Scheme != "http" && address.Scheme != "https") {
+		return nil, errors.New("the export endpoint must be a URL such as https://otel.example.com:4318")
+	}
+	if address.User != nil {
+		return nil, errors.New("the export endpoint has a user name in it, which would be logged: put credentials in AIRLOCK_EXPORT_HEADERS")
+	}
+	return address, nil
+}
+
+func parseHeaders(list string) (map[string]string, error) {
+	headers := map[string]string{}
+	for i, pair := range strings.Split(list, ",") {
+		if strings.TrimSpace(pair) == "" {
+			continue
+		}
+		name, encoded, found := strings.Cut(pair, "=")
+		name = strings.TrimSpace(name)
+		value, err := url.PathUnescape(strings.TrimSpace(encoded))
+		if !found || err != nil || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+			return nil, fmt.Errorf("export header %d is not name=value, with commas and percent signs in the value percent-encoded", i+1)
+		}
+		headers[name] = value
+	}
+	return headers, nil
+}
+
+// ExportFragment returns the collector configuration that adds the targets to the sidecar's pipelines.
+// Its strings are literal: whoever hands it to the collector escapes them.
+func ExportFragment(targets []Target) map[string]any {
+	exporters, pipelines := map[string]any{}, map[string]any{}
+	for _, target := range targets {
+		id, exporter := target.exporter()
+		exporters[id] = exporter
+		pipelines[target.Signal] = map[string]any{"exporters": []any{id}}
+	}
+	return map[string]any{"exporters": exporters, "service": map[string]any{"pipelines": pipelines}}
+}
+
+func (t Target) exporter() (id string, config map[string]any) {
+	headers := map[string]any{}
+	for name, value := range t.Headers {
+		headers[name] = value
+	}
+	tls := map[string]any{"ca_file": t.CAFile, "cert_file": t.CertFile, "key_file": t.KeyFile}
+	config = map[string]any{
+		"headers":          headers,
+		"tls":              tls,
+		"retry_on_failure": map[string]any{"max_elapsed_time": 0},
+		"sending_queue":    map[string]any{"storage": "file_storage", "num_consumers": 1},
+	}
+	if t.Protocol == "grpc" {
+		config["endpoint"] = t.Address()
+		tls["insecure"] = t.URL.Scheme == "http"
+		return "otlp_grpc/" + t.Signal, config
+	}
+	config[t.Signal+"_endpoint"] = t.URL.String()
+	if t.Protocol == "http/json" {
+		config["encoding"] = "json"
+	}
+	return "otlp_http/" + t.Signal, config
+}
+
+// Address returns the target's host and port.
+func (t Target) Address() string {
+	if t.URL.Port() != "" {
+		return t.URL.Host
+	}
+	return t.URL.Host + map[string]string{"http": ":80", "https": ":443"}[t.URL.Scheme]
+}

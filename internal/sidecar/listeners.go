@@ -1,0 +1,42 @@
+package sidecar
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+
+	"github.com/natefinch/atomic"
+)
+
+// Listeners is where the last sidecar started in a state directory listens, after every fragment was merged.
+// The addresses are host:port, and empty for a listener that is turned off.
+type Listeners struct {
+	PID      int      `json:"pid"`
+	Hooks    Endpoint `json:"hooks"`
+	OTLPHTTP string   `json:"otlp_http"`
+	OTLPGRPC string   `json:"otlp_grpc"`
+	// SelfMetrics serves the collector's own metrics for Prometheus, at /metrics.
+	SelfMetrics string `json:"self_metrics"`
+}
+
+func (p Paths) listenersFile() string { return filepath.Join(p.State, "listeners.json") }
+
+// WriteListeners tells the other commands where the sidecar listens.
+func (p Paths) WriteListeners(listeners Listeners) error {
+	content, err := json.Marshal(listeners)
+	if err != nil {
+		return err
+	}
+	return atomic.WriteFile(p.listenersFile(), bytes.NewReader(content))
+}
+
+// ReadListeners returns what WriteListeners stored. That sidecar may have stopped since.
+func (p Paths) ReadListeners() (listeners Listeners, err error) {
+	content, err := os.ReadFile(p.listenersFile())
+	if err != nil {
+		return listeners, err
+	}
+	err = json.Unmarshal(content, &listeners)
+	return listeners, err
+}
