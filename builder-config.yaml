@@ -23,6 +23,12 @@ exporters:
   - gomod: github.com/open-telemetry/opentelemetry-collector-contrib/exporter/prometheusexporter v0.165.0
 
 extensions:
+  - gomod: github.com/airlock-otel/airlock v0.0.0
+    import: github.com/airlock-otel/airlock/extension/tokencommandauthextension
+    path: .
+  - gomod: github.com/airlock-otel/airlock v0.0.0
+    import: github.com/airlock-otel/airlock/extension/deliveryguardextension
+    path: .
   - gomod: github.com/open-telemetry/opentelemetry-collector-contrib/extension/storage/filestorage v0.165.0
   - gomod: github.com/open-telemetry/opentelemetry-collector-contrib/extension/healthcheckextension v0.165.0
   - gomod: github.com/open-telemetry/opentelemetry-collector-contrib/extension/oidcauthextension v0.165.0

@@ -1,0 +1,89 @@
+package deliveryguardextension
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"go.opentelemetry.io/collector/component"
+	"go.opentelemetry.io/collector/extension/xextension/storage"
+	"go.opentelemetry.io/collector/pdata/plog/plogotlp"
+	"go.uber.org/zap"
+
+	"github.com/airlock-otel/airlock/extension/deliveryguardextension/internal/metadata"
+	"github.com/airlock-otel/airlock/internal/delivery"
+)
+
+// A cause is why a request failed, when the batch is not known to be at fault.
+type cause string
+
+const (
+	unreachable   cause = "unreachable"
+	credentials   cause = "credentials"
+	wrongEndpoint cause = "wrong_endpoint"
+	// serverError may be an outage, or a batch that the backend will never take.
+	serverError cause = "server_error"
+)
+
+type guard struct {
+	cfg       *Config
+	telemetry *metadata.TelemetryBuilder
+	faults    *delivery.Faults
+	storage   storage.Extension // nil unless configured
+
+	// serverErrorsSince has a time.Time for each route, which is one signal of one backend, that answers with
+	// nothing but server errors.
+	serverErrorsSince sync.Map
+}
+
+func newGuard(cfg *Config, set component.TelemetrySettings) (*guard, error) {
+	telemetry, err := metadata.NewTelemetryBuilder(set)
+	if err != nil {
+		return nil, err
+	}
+	return &guard{cfg: cfg, telemetry: telemetry, faults: delivery.NewFaults(set.Logger, telemetry.DeliveryGuardFaults)}, nil
+}
+
+func (g *guard) Start(_ context.Context, host component.Host) error {
+	g.faults.Start(host)
+	return g.findStorage(host)
+}
+
+func (g *guard) Shutdown(context.Context) error {
+	g.telemetry.Shutdown()
+	return nil
+}
+
+// keep reports the failure, and whether the batch should be tried again. It gives up one batch after each
+// `server_error_patience`, so that a batch which breaks the backend cannot block the queue for ever.
+func (g *guard) keep(route string, why cause, err error) bool {
+	g.faults.Begin(route, delivery.Fault{Reason: string(why), Err: err}, "Export failed; batches wait",
+		zap.String("route", route), zap.String("reason", string(why)), zap.Error(err))
+	if why != serverError {
+		g.serverErrorsSince.Delete(route)
+		return true
+	}
+	since, _ := g.serverErrorsSince.LoadOrStore(route, time.Now())
+	return time.Since(since.(time.Time)) < g.cfg.ServerErrorPatience || !g.serverErrorsSince.CompareAndDelete(route, since)
+}
+
+// answered records that the backend has judged a batch, whichever way.
+func (g *guard) answered(route string) {
+	g.serverErrorsSince.Delete(route)
+	g.faults.End(route, "Export recovered", zap.String("route", route))
+}
+
+func (g *guard) countRejected(ctx context.Context, records int64) {
+	if records > 0 {
+		g.telemetry.DeliveryGuardRejectedRecords.Add(ctx, records)
+	}
+}
+
+// rejectedInProto reads a partial success of any signal: the three responses have the same wire format.
+func rejectedInProto(body []byte) int64 {
+	response := plogotlp.NewExportResponse()
+	if response.UnmarshalProto(body) != nil {
+		return 0
+	}
+	return response.PartialSuccess().RejectedLogRecords()
+}

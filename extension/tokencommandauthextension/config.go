@@ -1,0 +1,66 @@
+package tokencommandauthextension
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+	"time"
+	"unicode"
+
+	"go.opentelemetry.io/collector/config/configopaque"
+
+	"github.com/airlock-otel/airlock/extension/tokencommandauthextension/internal/tokensource"
+)
+
+// Config holds the settings of token_command. README.md describes them.
+type Config struct {
+	// Command is opaque because its arguments may hold a secret.
+	Command         []configopaque.String `mapstructure:"command"`
+	Header          string                `mapstructure:"header"`
+	Prefix          string                `mapstructure:"prefix"`
+	Timeout         time.Duration         `mapstructure:"timeout"`
+	RefreshInterval time.Duration         `mapstructure:"refresh_interval"`
+	AllowCleartext  bool                  `mapstructure:"allow_cleartext"`
+
+	_ struct{} // prevents unkeyed literals
+}
+
+// headerName matches the names that both HTTP and gRPC allow.
+const headerName = `^[0-9A-Za-z_.-]+$`
+
+// Validate reports every setting that is out of bounds.
+func (c *Config) Validate() error {
+	var errs []error
+	if len(c.Command) == 0 || strings.TrimSpace(string(c.Command[0])) == "" {
+		errs = append(errs, errors.New("`command` must list a program and its arguments, such as [gcloud, auth, print-identity-token]"))
+	}
+	if !regexp.MustCompile(headerName).MatchString(c.Header) {
+		errs = append(errs, errors.New("`header` must be made of letters, digits, '-', '_' and '.'"))
+	}
+	if !tokensource.FitsHeader(c.Prefix) {
+		errs = append(errs, errors.New("`prefix` must be printable ASCII"))
+	}
+	if c.Timeout <= 0 {
+		errs = append(errs, errors.New("`timeout` must be positive"))
+	}
+	if c.RefreshInterval <= 0 {
+		errs = append(errs, errors.New("`refresh_interval` must be positive"))
+	}
+	return errors.Join(errs...)
+}
+
+func (c *Config) argv() []string {
+	argv := make([]string, len(c.Command))
+	for i, argument := range c.Command {
+		argv[i] = string(argument)
+	}
+	return argv
+}
+
+// headerValue puts a space after a prefix that ends in a letter, since YAML drops the one in `prefix: Token `.
+func (c *Config) headerValue(token string) string {
+	if c.Prefix != "" && unicode.IsLetter(rune(c.Prefix[len(c.Prefix)-1])) {
+		return c.Prefix + " " + token
+	}
+	return c.Prefix + token
+}
