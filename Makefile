@@ -13,6 +13,9 @@ build:
 test: build
 	go test ./...
 
+e2e: build $(TOOLS)/prometheus
+	go test -tags e2e ./e2e/...
+
 lint: $(TOOLS)/golangci-lint
 	$(TOOLS)/golangci-lint run ./...
 
@@ -34,6 +37,9 @@ $(TOOLS)/builder $(TOOLS)/mdatagen: tools/gen/go.mod
 
 $(TOOLS)/golangci-lint: tools/lint/go.mod
 	go -C tools/lint build -o $@ github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+
+$(TOOLS)/prometheus: tools/prometheus/go.mod
+	go -C tools/prometheus build -tags remove_all_sd -o $@ github.com/prometheus/prometheus/cmd/prometheus
 
 clean:
 	rm -rf bin dist .tools

@@ -17,6 +17,8 @@ processors:
     check_interval: 1s
     limit_mib: 224
     spike_limit_mib: 32
+  session_gate:
+    storage: file_storage
 
 exporters:
   file/logs:
@@ -48,7 +50,7 @@ service:
       exporters: [file/traces]
     metrics:
       receivers: [otlp]
-      processors: [memory_limiter]
+      processors: [memory_limiter, session_gate]
       exporters: [file/metrics]
   telemetry:
     logs:

@@ -111,3 +111,6 @@ const FoldedSeries = "airlock.series.fold"
 // Attribution is the resource attribute that lists, comma-separated, the keys that the user opted into through
 // OTEL_RESOURCE_ATTRIBUTES. content_strip writes it; session_gate puts those keys on the points.
 const Attribution = "airlock.attribution"
+
+// Overflow is the point attribute that session_gate sets to true on a series that holds what was past a limit.
+const Overflow = "otel.metric.overflow"

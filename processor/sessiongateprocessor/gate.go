@@ -1,0 +1,159 @@
+package sessiongateprocessor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"go.opentelemetry.io/collector/component"
+	"go.opentelemetry.io/collector/consumer"
+	"go.opentelemetry.io/collector/pdata/pmetric"
+	"go.opentelemetry.io/collector/processor"
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/metric"
+	"go.uber.org/zap"
+
+	"github.com/airlock-otel/airlock/processor/sessiongateprocessor/internal/ledger"
+	"github.com/airlock-otel/airlock/processor/sessiongateprocessor/internal/metadata"
+)
+
+// shutdownGrace bounds the last flush. An exporter without a queue retries for as long as it is allowed to.
+const shutdownGrace = 5 * time.Second
+
+// gate books requests in the ledger as they come, and flushes it on a timer that runs only while there is work.
+type gate struct {
+	id        component.ID
+	config    *Config
+	logger    *zap.Logger
+	telemetry *metadata.TelemetryBuilder
+	next      consumer.Metrics
+
+	// Output merges many requests, so it has the gate's context and none of theirs.
+	outputCtx    context.Context
+	cancelOutput context.CancelFunc
+
+	mu      sync.Mutex
+	ledger  *ledger.Ledger
+	flushes alarm
+	retries alarm
+	resends alarm
+
+	flushMu      sync.Mutex // taken before mu; keeps output in order
+	store        *store     // nil without storage
+	refusedSince time.Time  // zero while output is accepted
+	stopped      bool
+}
+
+func newGate(set processor.Settings, config *Config, telemetry *metadata.TelemetryBuilder, next consumer.Metrics) *gate {
+	g := &gate{id: set.ID, config: config, logger: set.Logger, telemetry: telemetry, next: next}
+	g.ledger = ledger.New(config.ledgerSettings())
+	g.outputCtx, g.cancelOutput = context.WithCancel(context.Background())
+	g.flushes = alarm{mu: &g.mu, ring: g.flushOrSave}
+	g.retries = alarm{mu: &g.mu, ring: g.flush}
+	g.resends = alarm{mu: &g.mu, ring: g.resend}
+	return g
+}
+
+func (*gate) Capabilities() consumer.Capabilities {
+	return consumer.Capabilities{MutatesData: false}
+}
+
+func (g *gate) Start(ctx context.Context, host component.Host) error {
+	if g.config.Storage == nil {
+		return nil
+	}
+	var err error
+	if g.store, err = openStore(ctx, host, *g.config.Storage, g.id); err != nil {
+		return err
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	damaged, err := g.ledger.Restore(ctx, g.store, time.Now())
+	if err != nil {
+		g.stopped = true // so that Shutdown leaves the stored state alone
+		return fmt.Errorf("cannot read the state in %q: %w", g.config.Storage, err)
+	}
+	if damaged > 0 {
+		g.logger.Warn("Dropped damaged records from the stored state", zap.Int("records", damaged))
+	}
+	g.flushes.setLocked(0) // the last run may have left totals undelivered
+	g.scheduleResendLocked()
+	return nil
+}
+
+// ConsumeMetrics never fails: what is booked is the gate's to deliver, and a sender's retry would count it twice.
+func (g *gate) ConsumeMetrics(ctx context.Context, request pmetric.Metrics) error {
+	g.mu.Lock()
+	counts := g.ledger.Add(request, time.Now())
+	if g.config.FlushInterval > 0 {
+		g.flushes.setLocked(g.config.FlushInterval)
+	}
+	g.scheduleResendLocked()
+	g.mu.Unlock()
+
+	g.countLost(ctx, "invalid", counts.Invalid)
+	g.countLost(ctx, "too_many_metrics", counts.Unplaced)
+	g.countLost(ctx, "forgotten", counts.Forgotten)
+	if counts.Overflowed > 0 {
+		g.telemetry.SessionGateOverflowPoints.Add(ctx, counts.Overflowed)
+	}
+	if g.config.FlushInterval == 0 {
+		g.flush()
+	}
+	return nil
+}
+
+func (g *gate) scheduleResendLocked() {
+	if g.config.ResendInterval > 0 {
+		g.resends.setLocked(g.config.ResendInterval)
+	}
+}
+
+// resend repeats recent totals, so that backends do not take their series for ended.
+func (g *gate) resend() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.ledger.Repeat(time.Now()) {
+		g.flushes.setLocked(0)
+		g.scheduleResendLocked()
+	}
+}
+
+func (g *gate) Shutdown(ctx context.Context) error {
+	defer g.telemetry.Shutdown()
+	defer g.cancelOutput()
+	grace, cancel := context.WithTimeout(ctx, shutdownGrace)
+	defer cancel()
+	context.AfterFunc(grace, g.cancelOutput)
+
+	g.mu.Lock()
+	g.flushes.stopLocked()
+	g.retries.stopLocked()
+	g.resends.stopLocked()
+	g.mu.Unlock()
+
+	g.flushMu.Lock()
+	defer g.flushMu.Unlock()
+	var err error
+	if !g.stopped {
+		g.stopped = true
+		refusal, storeErr := g.flushLocked()
+		err = storeErr
+		// With a store, refused totals leave at the next start.
+		if refusal != nil && g.store == nil {
+			g.logger.Error("The last metric totals were refused and are lost", zap.Error(refusal))
+		}
+	}
+	if g.store != nil {
+		err = errors.Join(err, g.store.Close(ctx))
+	}
+	return err
+}
+
+func (g *gate) countLost(ctx context.Context, reason string, points int64) {
+	if points > 0 {
+		g.telemetry.SessionGateLostPoints.Add(ctx, points, metric.WithAttributes(attribute.String("reason", reason)))
+	}
+}
