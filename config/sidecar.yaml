@@ -36,6 +36,15 @@ extensions:
     directory: ${env:AIRLOCK_STATE_DIR:-${env:HOME:-.}/.local/state/airlock}/storage
     create_directory: true
     directory_permissions: "0700"
+    recreate: true
+    # Gives the disk back once a backlog has been delivered.
+    compaction:
+      directory: ${env:AIRLOCK_STATE_DIR:-${env:HOME:-.}/.local/state/airlock}/storage
+      on_rebound: true
+      rebound_needed_threshold_mib: 32
+      rebound_trigger_threshold_mib: 4
+      check_interval: 1m
+      cleanup_on_start: true
 
 service:
   extensions: [file_storage]
@@ -56,6 +65,8 @@ service:
     logs:
       disable_stacktrace: true
       disable_caller: true
+      # The exporters log every retry and every lost batch. The counters stay exact.
+      sampling: {enabled: true, tick: 5m, initial: 10, thereafter: 1000}
     metrics:
       readers:
         - pull:

@@ -24,5 +24,6 @@ func newRootCommand() *cobra.Command {
 		Version: version,
 	}
 	root.AddCommand(newHostedCommand(cli.Serve))
+	root.AddCommand(newTokenCommand())
 	return root
 }

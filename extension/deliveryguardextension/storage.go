@@ -77,6 +77,11 @@ func (c *queueClient) Get(ctx context.Context, key string) ([]byte, error) {
 
 func (c *queueClient) Batch(ctx context.Context, operations ...*storage.Operation) error {
 	if err := c.Client.Batch(ctx, operations...); err != nil {
+		// The queue saves its index as it reads a batch, and skips the batch if that fails: a full disk would
+		// empty it. An index that lags only means that a batch may be sent twice.
+		if len(operations) == 2 && operations[0].Key == indexKey && operations[1].Type == storage.Get {
+			return c.Client.Batch(ctx, operations[1])
+		}
 		return err
 	}
 	for _, operation := range operations {

@@ -81,11 +81,11 @@ func (c Config) Merge(ctx context.Context) (*Merged, error) {
 }
 
 func (c Config) sources() ([]string, error) {
-	targets, err := c.Export.Targets()
+	export, err := c.Export.Fragment()
 	if err != nil {
 		return nil, err
 	}
-	sources := []string{"yaml:" + config.Sidecar, literalSource(sidecar.ExportFragment(targets))}
+	sources := []string{"yaml:" + config.Sidecar, literalSource(export)}
 	for _, path := range append(standardFiles(), c.Files...) {
 		source, err := fragmentSource(path)
 		if err != nil {

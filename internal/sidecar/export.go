@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -21,12 +23,18 @@ type Export struct {
 	Endpoint, Protocol string
 	// Headers is key=value pairs, comma-separated and percent-encoded. It has no flag: arguments are public.
 	Headers string
+	// Signals is a comma-separated list, and QueueMiB the cap of each signal's queue.
+	Signals, QueueMiB string
+	Token             TokenCommand
 }
 
 // AddFlags lets a command line set the export.
 func (e *Export) AddFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&e.Endpoint, "endpoint", "", "export OTLP to this `URL` (AIRLOCK_EXPORT_ENDPOINT)")
 	flags.StringVar(&e.Protocol, "protocol", "", "http/protobuf (the default), http/json or grpc (AIRLOCK_EXPORT_PROTOCOL)")
+	flags.StringVar(&e.Signals, "signals", "", "export only this `LIST` of logs, traces and metrics (AIRLOCK_EXPORT_SIGNALS)")
+	flags.StringVar(&e.QueueMiB, "queue-mib", "", "let `N` MiB of each signal wait on disk; 256 by default (AIRLOCK_EXPORT_QUEUE_MIB)")
+	e.Token.addFlags(flags)
 }
 
 // Target is where one signal goes.
@@ -40,10 +48,14 @@ type Target struct {
 	CAFile, CertFile, KeyFile string
 }
 
-// Targets returns a target for each signal that has an endpoint.
+// Targets returns a target for each chosen signal that has an endpoint.
 func (e Export) Targets() ([]Target, error) {
+	signals, err := e.chosenSignals()
+	if err != nil {
+		return nil, err
+	}
 	var targets []Target
-	for _, signal := range Signals {
+	for _, signal := range signals {
 		target, err := e.target(signal)
 		if err != nil {
 			return nil, err
@@ -53,6 +65,18 @@ func (e Export) Targets() ([]Target, error) {
 		}
 	}
 	return targets, nil
+}
+
+func (e Export) chosenSignals() ([]string, error) {
+	list := strings.ToLower(cmp.Or(e.Signals, getenv("AIRLOCK_EXPORT_SIGNALS")))
+	chosen := strings.Fields(strings.ReplaceAll(list, ",", " "))
+	if len(chosen) == 0 {
+		return Signals, nil
+	}
+	if slices.ContainsFunc(chosen, func(signal string) bool { return !slices.Contains(Signals, signal) }) {
+		return nil, errors.New("the signals to export must be some of logs, traces and metrics")
+	}
+	return slices.DeleteFunc(slices.Clone(Signals), func(signal string) bool { return !slices.Contains(chosen, signal) }), nil
 }
 
 func (e Export) target(signal string) (target Target, err error) {
@@ -86,6 +110,10 @@ func (e Export) target(signal string) (target Target, err error) {
 		return target, err
 	}
 	if isBase := ours != "" || perSignal("ENDPOINT") == ""; isBase && target.Protocol != "grpc" {
+		// People paste the URL of one signal, which would otherwise become /v1/traces/v1/logs.
+		if parent, last := path.Split(path.Clean(target.URL.Path)); strings.HasSuffix(parent, "/v1/") && slices.Contains(Signals, last) {
+			target.URL = target.URL.JoinPath("..", "..")
+		}
 		target.URL = target.URL.JoinPath("v1", signal)
 	}
 	target.Headers, err = parseHeaders(cmp.Or(e.Headers, getenv("AIRLOCK_EXPORT_HEADERS"), standard("HEADERS")))
@@ -121,42 +149,6 @@ func parseHeaders(list string) (map[string]string, error) {
 		headers[name] = value
 	}
 	return headers, nil
-}
-
-// ExportFragment returns the collector configuration that adds the targets to the sidecar's pipelines.
-// Its strings are literal: whoever hands it to the collector escapes them.
-func ExportFragment(targets []Target) map[string]any {
-	exporters, pipelines := map[string]any{}, map[string]any{}
-	for _, target := range targets {
-		id, exporter := target.exporter()
-		exporters[id] = exporter
-		pipelines[target.Signal] = map[string]any{"exporters": []any{id}}
-	}
-	return map[string]any{"exporters": exporters, "service": map[string]any{"pipelines": pipelines}}
-}
-
-func (t Target) exporter() (id string, config map[string]any) {
-	headers := map[string]any{}
-	for name, value := range t.Headers {
-		headers[name] = value
-	}
-	tls := map[string]any{"ca_file": t.CAFile, "cert_file": t.CertFile, "key_file": t.KeyFile}
-	config = map[string]any{
-		"headers":          headers,
-		"tls":              tls,
-		"retry_on_failure": map[string]any{"max_elapsed_time": 0},
-		"sending_queue":    map[string]any{"storage": "file_storage", "num_consumers": 1},
-	}
-	if t.Protocol == "grpc" {
-		config["endpoint"] = t.Address()
-		tls["insecure"] = t.URL.Scheme == "http"
-		return "otlp_grpc/" + t.Signal, config
-	}
-	config[t.Signal+"_endpoint"] = t.URL.String()
-	if t.Protocol == "http/json" {
-		config["encoding"] = "json"
-	}
-	return "otlp_http/" + t.Signal, config
 }
 
 // Address returns the target's host and port.
