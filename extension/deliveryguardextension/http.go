@@ -1,6 +1,7 @@
 package deliveryguardextension
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"mime"
@@ -39,7 +40,7 @@ func (t *roundTripper) RoundTrip(request *http.Request) (*http.Response, error) 
 		return nil, err
 	}
 	mediaType, _, _ := mime.ParseMediaType(reply.Header.Get("Content-Type"))
-	why := httpCause(reply.StatusCode, mediaType == "text/html" && len(body) > 0)
+	why := httpCause(reply.StatusCode, mediaType == "text/html" && bytes.ContainsRune(body, '<'))
 	switch {
 	case why == "":
 		t.guard.answered(route)

@@ -1,0 +1,121 @@
+package deliveryguardextension
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.opentelemetry.io/collector/component/componenttest"
+	"go.opentelemetry.io/collector/pdata/pmetric/pmetricotlp"
+	"go.opentelemetry.io/otel/sdk/metric/metricdata"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/status"
+
+	"github.com/airlock-otel/airlock/internal/delivery"
+)
+
+func startGuard(t *testing.T) (*guard, *componenttest.Telemetry) {
+	telemetry := componenttest.NewTelemetry()
+	t.Cleanup(func() { assert.NoError(t, telemetry.Shutdown(context.Background())) })
+	g, err := newGuard(createDefaultConfig().(*Config), telemetry.NewTelemetrySettings())
+	require.NoError(t, err)
+	require.NoError(t, g.Start(t.Context(), componenttest.NewNopHost()))
+	return g, telemetry
+}
+
+type cannedReply struct {
+	status            int
+	contentType, body string
+}
+
+func (c cannedReply) RoundTrip(*http.Request) (*http.Response, error) {
+	return &http.Response{StatusCode: c.status, Header: http.Header{"Content-Type": {c.contentType}}, Body: io.NopCloser(strings.NewReader(c.body))}, nil
+}
+
+// passes reports whether the exporter gets to see the reply, whole.
+func passes(ctx context.Context, g *guard, canned cannedReply) bool {
+	reply, err := (&roundTripper{g, canned}).RoundTrip(httptest.NewRequestWithContext(ctx, http.MethodPost, "/v1/logs", nil))
+	if err != nil {
+		return false
+	}
+	defer reply.Body.Close()
+	body, _ := io.ReadAll(reply.Body)
+	return string(body) == canned.body
+}
+
+func TestHTTPKeepsWhatIsNotTheBatchsFault(t *testing.T) {
+	g, _ := startGuard(t)
+	for _, code := range []int{301, 302, 307, 401, 402, 403, 404, 405, 407, 408, 415, 431, 500, 501, 511, 522} {
+		assert.False(t, passes(t.Context(), g, cannedReply{status: code}), code)
+	}
+	for _, code := range []int{200, 202, 204, 400, 409, 413, 422, 429, 502, 503, 504} {
+		assert.True(t, passes(t.Context(), g, cannedReply{status: code, body: "reason"}), code)
+	}
+	assert.False(t, passes(t.Context(), g, cannedReply{200, "text/html; charset=utf-8", "<h1>Hotel Wi-Fi</h1>"}))
+	assert.False(t, passes(t.Context(), g, cannedReply{400, "text/html", "<h1>Plain HTTP was sent to the HTTPS port</h1>"}))
+	assert.True(t, passes(t.Context(), g, cannedReply{200, "text/html; charset=utf-8", "OK"}), "the default type of many web frameworks")
+	assert.True(t, passes(delivery.WithAuthenticator(t.Context()), g, cannedReply{status: 401}), "token_command must see a refusal")
+}
+
+func TestGRPCKeepsWhatIsNotTheBatchsFault(t *testing.T) {
+	g, _ := startGuard(t)
+	conn, err := grpc.NewClient("127.0.0.1:0", grpc.WithTransportCredentials(insecure.NewCredentials())) // never connects
+	require.NoError(t, err)
+	defer conn.Close()
+	seen := func(ctx context.Context, code codes.Code) codes.Code {
+		return status.Code(g.intercept(ctx, "/Export", nil, nil, conn, func(context.Context, string, any, any, *grpc.ClientConn, ...grpc.CallOption) error {
+			return status.Error(code, "reason")
+		}))
+	}
+	for _, code := range []codes.Code{
+		codes.Unauthenticated, codes.PermissionDenied, codes.Unimplemented, codes.NotFound, codes.Internal, codes.Unknown, codes.ResourceExhausted,
+	} {
+		assert.Equal(t, codes.Unavailable, seen(t.Context(), code), code)
+	}
+	assert.Equal(t, codes.InvalidArgument, seen(t.Context(), codes.InvalidArgument))
+	assert.Equal(t, codes.Unauthenticated, seen(delivery.WithAuthenticator(t.Context()), codes.Unauthenticated))
+}
+
+func TestABatchThatBreaksTheBackendDoesNotBlockTheQueueForEver(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, _ := startGuard(t)
+		givenUp := map[int]int{}
+		for _, code := range []int{500, 404} {
+			for range 3 * 60 {
+				if passes(t.Context(), g, cannedReply{status: code}) {
+					givenUp[code]++
+				}
+				time.Sleep(time.Minute)
+			}
+		}
+		assert.Equal(t, map[int]int{500: 2}, givenUp)
+	})
+}
+
+func TestPartialSuccessIsCounted(t *testing.T) {
+	g, telemetry := startGuard(t)
+	response := pmetricotlp.NewExportResponse()
+	response.PartialSuccess().SetRejectedDataPoints(100)
+	encoded, err := response.MarshalProto()
+	require.NoError(t, err)
+	for _, reply := range []cannedReply{
+		{200, "application/x-protobuf", string(encoded)},
+		{200, "application/json", `{"partialSuccess":{"rejectedSpans":"20"}}`},
+		{200, "application/json", `{"partial_success":{"rejected_log_records":3}}`},
+		{200, "application/json", `{"partialSuccess":{}}`},
+	} {
+		require.True(t, passes(t.Context(), g, reply))
+	}
+	rejected, err := telemetry.GetMetric("otelcol_delivery_guard_rejected_records")
+	require.NoError(t, err)
+	assert.EqualValues(t, 123, rejected.Data.(metricdata.Sum[int64]).DataPoints[0].Value)
+}
