@@ -1,0 +1,117 @@
+package sessiongateprocessor
+
+import (
+	"encoding/json"
+	"maps"
+	"os"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.opentelemetry.io/collector/component"
+
+	"github.com/airlock-otel/airlock/internal/names"
+)
+
+func TestACrashLosesOnlyTheDeltasOfTheLastInterval(t *testing.T) {
+	for _, refusal := range []error{nil, assert.AnError} {
+		withRig(t, nil, func(t *testing.T, r *rig) {
+			r.refuse(refusal)
+			r.flush(counter(1).of("delta"), counter(10).of("cumulative").since(1).at(10))
+			r.wait(10 * time.Minute)
+			r.flush(counter(2).of("delta"))
+			r.send(counter(4).of("delta"), counter(20).of("cumulative").since(1).at(20))
+			r.crash()
+			r.refuse(nil)
+			r.wait(time.Second)
+			assert.Equal(t, 13.0, r.latest().value())
+			r.flush(counter(30).of("cumulative").since(1).at(30))
+			assert.Equal(t, 33.0, r.latest().value())
+		})
+	}
+}
+
+func TestAFullDiskStopsNoOutputAndIsCaughtUpOn(t *testing.T) {
+	withRig(t, nil, func(t *testing.T, r *rig) {
+		r.disk.failure = assert.AnError
+		r.flush(counter(5).since(1).at(10))
+		assert.Equal(t, 5.0, r.total())
+		r.disk.failure = nil
+		r.wait(time.Minute)
+		r.crash()
+		r.flush(counter(6).since(1).at(20))
+		assert.Equal(t, 6.0, r.latest().value())
+	})
+}
+
+func TestASenderThatRepeatsItselfCausesNoWrites(t *testing.T) {
+	withRig(t, nil, func(t *testing.T, r *rig) {
+		r.flush(counter(5).since(1).at(10))
+		writes, attempts := r.disk.writes, r.attempts
+		r.flush(counter(5).since(1).at(20))
+		assert.Equal(t, []int{writes, attempts}, []int{r.disk.writes, r.attempts})
+	})
+}
+
+func TestNewSettingsDoNotReportOldTotalsAgain(t *testing.T) {
+	for _, change := range []func(*Config){func(c *Config) { c.WriterID = "other" }, func(c *Config) { c.Temporality = delta }} {
+		withRig(t, nil, func(t *testing.T, r *rig) {
+			r.flush(counter(5).since(1).at(10))
+			require.NoError(t, r.gate.Shutdown(t.Context()))
+			change(r.config)
+			r.wait(time.Second)
+			require.NoError(t, r.start())
+			r.flush(counter(6).since(1).at(20))
+			assert.Equal(t, 6.0, r.total())
+		})
+	}
+}
+
+func TestDamagedRecordsDoNotStopTheStart(t *testing.T) {
+	withRig(t, nil, func(t *testing.T, r *rig) {
+		r.flush(counter(5).since(1).at(10))
+		maps.Copy(r.disk.content, map[string][]byte{"series/1": []byte("this is no series, though long enough"), "baselines/2": {0, 1}, "other": {}})
+		r.restart()
+		r.flush(counter(6).since(1).at(20))
+		assert.Equal(t, 6.0, r.latest().value())
+		assert.Len(t, r.disk.content, 3)
+	})
+}
+
+func TestStartSaysWhatIsWrongWithTheStorage(t *testing.T) {
+	withRig(t, nil, func(t *testing.T, r *rig) {
+		require.NoError(t, r.gate.Shutdown(t.Context()))
+		r.disk.content = map[string][]byte{"header": []byte(`{"version":2}`), "new": {}}
+		assert.ErrorContains(t, r.start(), "a newer release wrote it")
+		require.NoError(t, r.gate.Shutdown(t.Context()))
+		assert.Len(t, r.disk.content, 2)
+
+		r.config.Storage = new(component.MustNewID("absent"))
+		assert.ErrorContains(t, r.start(), `"absent", which is not a storage extension`)
+	})
+}
+
+// everyType is one session's cumulative report, with a point of each type that has a total.
+func everyType(time int, observed ...float64) (points []point) {
+	for _, p := range []point{counter(addUp(observed)), histogram([]float64{2, 5}, observed...), exponential(3, 0, observed...), summary(observed...)} {
+		points = append(points, p.of("a").with("code", 200).from(names.RepositoryName, "shop").since(1).at(time))
+	}
+	return points
+}
+
+// The file is what the first release stored after everyType(10, 1, 3). It must never be regenerated.
+func TestStateOfFormatOneStillOpens(t *testing.T) {
+	stored, err := os.ReadFile("testdata/state-v1.json")
+	require.NoError(t, err)
+	withRig(t, nil, func(t *testing.T, r *rig) {
+		require.NoError(t, r.gate.Shutdown(t.Context()))
+		require.NoError(t, json.Unmarshal(stored, &r.disk.content))
+		r.wait(time.Minute)
+		require.NoError(t, r.start())
+		r.flush(everyType(20, 1, 3, 7)...)
+		for _, name := range []string{"counter", "histogram", "exponential", "summary"} {
+			assert.Equal(t, []float64{4, 11}, r.values(name, " laptop-"), name)
+		}
+	})
+}
