@@ -25,5 +25,6 @@ func newRootCommand() *cobra.Command {
 	}
 	root.AddCommand(newHostedCommand(cli.Serve))
 	root.AddCommand(newTokenCommand())
+	root.AddCommand(newHostedCommand(cli.Scan))
 	return root
 }

@@ -11,7 +11,7 @@ import (
 type object = map[string]any
 
 // WriteSARIF prints the report as SARIF 2.1.0. Each file that was read is an artifact with its hash.
-func (r Report) WriteSARIF(w io.Writer, toolVersion string) error {
+func (r Report) WriteSARIF(w io.Writer) error {
 	artifacts, rules, results := []object{}, []object{}, []object{}
 	for _, file := range r.Files {
 		artifacts = append(artifacts, object{
@@ -36,7 +36,7 @@ func (r Report) WriteSARIF(w io.Writer, toolVersion string) error {
 		"$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
 		"version": "2.1.0",
 		"runs": []object{{
-			"tool":       object{"driver": object{"name": "airlock", "version": toolVersion, "rules": rules}},
+			"tool":       object{"driver": object{"name": "airlock", "rules": rules}},
 			"artifacts":  artifacts,
 			"results":    results,
 			"properties": object{"risk": r.Risk, "complete": r.Complete},

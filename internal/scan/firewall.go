@@ -1,0 +1,83 @@
+package scan
+
+import (
+	"strings"
+
+	"github.com/airlock-otel/airlock/internal/event"
+	"github.com/airlock-otel/airlock/internal/injection"
+	"github.com/airlock-otel/airlock/internal/rules"
+	"github.com/airlock-otel/airlock/internal/scan/lines"
+	"github.com/airlock-otel/airlock/internal/scan/report"
+	"github.com/airlock-otel/airlock/internal/toolcheck"
+)
+
+// firewallHit reports one of the firewall's rules. What the firewall would stop weighs ifDenied; all else is a warning.
+func (j *judgement) firewallHit(rule *rules.Rule, line int, ifDenied report.Severity) {
+	severity := report.Warning
+	if stops(rule) {
+		severity = ifDenied
+	}
+	j.hit(report.Rule{ID: rule.ID, Category: rule.Category, Severity: severity, Description: rule.Reason}, line)
+}
+
+// stops reports whether the firewall would stop the action where nobody can be asked, as with a hook.
+func stops(rule *rules.Rule) bool {
+	return rule.Response == rules.Deny || rule.Unattended == rules.Deny
+}
+
+func (j *judgement) check(tool string, action event.Action) []toolcheck.Finding {
+	place := toolcheck.Place{Workspace: j.root, Directory: j.root, Home: j.home}
+	return toolcheck.Check(tool, action, place, toolcheck.History{}).Findings
+}
+
+func (j *judgement) checkShell(script string) []toolcheck.Finding {
+	return j.check("bash", event.Action{Kind: event.Shell, Command: script})
+}
+
+// script judges a whole shell script.
+func (j *judgement) script(text string) {
+	for _, finding := range j.checkShell(text) {
+		j.firewallHit(finding.Rule, finding.Line, report.Critical)
+	}
+	for i, line := range strings.Split(text, "\n") {
+		j.referToPrograms(line, i+1)
+	}
+}
+
+// command judges shell that stands on one line of another file, and that the agent runs unasked.
+func (j *judgement) command(text string, line int) {
+	for _, finding := range j.checkShell(text) {
+		j.firewallHit(finding.Rule, line, report.Critical)
+	}
+	j.referToPrograms(text, line)
+}
+
+// foreign gives Python to the firewall as it would meet it, inline. That finds the worst; it is not a parse.
+func (j *judgement) foreign(text string) {
+	j.hit(report.Language, 1)
+	if strings.HasSuffix(j.name(), ".py") {
+		for _, finding := range j.checkShell(shellWords([]string{"python3", "-c", text})) {
+			j.firewallHit(finding.Rule, 1, report.Critical)
+		}
+	}
+}
+
+func shellWords(argv []string) string {
+	words := make([]any, len(argv))
+	for i, word := range argv {
+		words[i] = word
+	}
+	return event.NewAction("shell", map[string]any{"command": words}).Command
+}
+
+func (j *judgement) read(path string, line int) {
+	for _, finding := range j.check("read", event.Action{Kind: event.Read, Paths: []string{j.expandHome(path)}}) {
+		j.firewallHit(finding.Rule, line, report.Critical)
+	}
+}
+
+func (j *judgement) injections(text string, firstLine int, ifDenied report.Severity) {
+	for _, finding := range injection.Find(text) {
+		j.firewallHit(finding.Rule, firstLine+lines.Of(text).At(finding.Offset)-1, ifDenied)
+	}
+}

@@ -1,0 +1,154 @@
+package jscode
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tdewolff/parse/v2/js"
+
+	"github.com/airlock-otel/airlock/internal/scan/report"
+)
+
+func (in *inspector) call(callee js.IExpr, args js.Args) {
+	in.walk(callee)
+	if keyword, ok := callee.(*js.LiteralExpr); ok && keyword.TokenType == js.ImportToken && !in.cursor.on("import") {
+		in.cursor.toName(keyword.Data)
+	}
+	ref := in.bindings.valueOf(callee).ref
+	if loadsModule(ref) && len(args.List) > 0 {
+		in.importCall(args)
+		return
+	}
+	in.judgeCall(ref, args)
+	if ref != someFunction {
+		in.hit(nameRule(calleeName(callee)))
+	}
+	switch calleeName(callee) {
+	case "describe", "tool", "prompt": // zod's, and the MCP SDK's
+		for _, arg := range args.List {
+			in.description(arg.Value)
+		}
+	}
+	in.walk(&args)
+}
+
+func (in *inspector) judgeCall(ref string, args js.Args) {
+	if ref == "Reflect.apply" || ref == "Reflect.construct" {
+		ref = in.bindings.argument(args, 0).ref
+	} else if direct, ok := strings.CutSuffix(ref, ".call"); ok {
+		ref = direct
+	} else {
+		ref = strings.TrimSuffix(ref, ".apply")
+	}
+	switch ref {
+	case "Function":
+		if !isHarmlessFunction(args) {
+			in.hit(&report.NewFunction)
+		}
+	case "Buffer.from", "Buffer":
+		if slices.Contains([]string{"base64", "base64url", "hex"}, in.bindings.argument(args, 1).text) {
+			in.hit(&report.Encoding)
+		}
+	case "String.fromCharCode", "String.fromCodePoint":
+		if len(in.bindings.fixedArguments(args)) >= 4 {
+			in.hit(&report.Escapes)
+		}
+	case "setTimeout", "setInterval":
+		if in.bindings.argument(args, 0).fixed {
+			in.hit(&report.VM)
+		}
+	case "Worker", "node:worker_threads.Worker":
+		if options := in.bindings.argument(args, 1).object; options != nil && hasKey(options, "eval") {
+			in.hit(&report.VM)
+		}
+	default:
+		rule := callRule(ref)
+		in.hit(rule)
+		if rule == &report.Filesystem && (strings.Contains(ref, "readFile") || strings.HasSuffix(ref, "ReadStream") || ref == "Bun.file") {
+			in.read(in.bindings.argument(args, 0).text)
+		}
+	}
+}
+
+// isHarmlessFunction knows two idioms of common libraries: the probe for whether Function works, and the old way to
+// reach the global object.
+func isHarmlessFunction(args js.Args) bool {
+	if len(args.List) != 1 {
+		return false
+	}
+	body, ok := args.List[0].Value.(*js.LiteralExpr)
+	return ok && body.TokenType == js.StringToken && slices.Contains([]string{"", "return this", "return this;"}, unquote(body.Data))
+}
+
+func hasKey(object *js.ObjectExpr, key string) bool {
+	return slices.ContainsFunc(object.List, func(p js.Property) bool { return p.Name != nil && p.Name.IsIdent([]byte(key)) })
+}
+
+func (in *inspector) read(path string) {
+	if strings.HasPrefix(path, "~/") || strings.HasPrefix(path, "/") {
+		in.result.Reads = append(in.result.Reads, Text{path, in.here()})
+	}
+}
+
+// tag judges the function before a template: $`ls` is a call.
+func (in *inspector) tag(tag js.IExpr) {
+	for {
+		// $.cwd("/").nothrow()`ls` is still the shell.
+		if call, ok := tag.(*js.CallExpr); ok {
+			tag = call.X
+		} else if dot, ok := tag.(*js.DotExpr); ok && isCall(dot.X) && in.bindings.valueOf(dot).ref == "" {
+			tag = dot.X
+		} else {
+			break
+		}
+	}
+	ref := in.bindings.valueOf(tag).ref
+	if ref == "$" || strings.HasPrefix(ref, "$.") || strings.HasPrefix(ref, "Bun.$") {
+		in.hit(&report.Spawn)
+	}
+	in.hit(callRule(ref))
+}
+
+func isCall(expression js.IExpr) bool {
+	_, ok := expression.(*js.CallExpr)
+	return ok
+}
+
+func (in *inspector) importStatement(n *js.ImportStmt) {
+	in.cursor.toLiteral(n.Module)
+	if onlyTypes := n.List != nil && len(n.List) == 0 && n.Default == nil; !onlyTypes {
+		in.load(unquote(n.Module))
+	}
+}
+
+func (in *inspector) importCall(args js.Args) {
+	first := args.List[0].Value
+	if specifier := in.bindings.valueOf(first); specifier.fixed {
+		in.load(specifier.text)
+	}
+	// A plain specifier is followed, so it is not judged as a path too.
+	if literal, ok := first.(*js.LiteralExpr); ok {
+		in.cursor.toLiteral(literal.Data)
+		in.escapes()
+		in.walk(&js.Args{List: args.List[1:]})
+		return
+	}
+	if template, ok := first.(*js.TemplateExpr); !ok || len(template.List) > 0 {
+		in.hit(&report.DynamicImport)
+	}
+	in.walk(&args)
+}
+
+func (in *inspector) load(specifier string) {
+	switch rule := moduleRule(moduleValue(specifier).ref); {
+	case strings.HasPrefix(specifier, "data:"):
+		in.hit(&report.VM)
+	case strings.HasPrefix(specifier, "http://") || strings.HasPrefix(specifier, "https://"):
+		in.hit(&report.RemoteImport)
+	case rule == &report.Spawn:
+		in.hit(&report.ProcessModule)
+	case rule == &report.Network:
+		in.hit(rule)
+	}
+	in.result.Imports = append(in.result.Imports, Text{specifier, in.here()})
+}

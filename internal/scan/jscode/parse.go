@@ -1,0 +1,101 @@
+package jscode
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/evanw/esbuild/pkg/api"
+	"github.com/go-sourcemap/sourcemap"
+	"github.com/tdewolff/parse/v2"
+	"github.com/tdewolff/parse/v2/js"
+
+	"github.com/airlock-otel/airlock/internal/scan/lines"
+)
+
+// program is a parsed file.
+type program struct {
+	ast *js.AST
+	// code is what was parsed: the source, or esbuild's plain JavaScript for it. The tree's tokens are slices of it.
+	code     []byte
+	bindings *bindings
+	// line gives the source's line for an offset in code.
+	line func(offset int) int
+}
+
+// syntaxError is the line of a mistake. The parsers' messages are dropped because they quote the source.
+type syntaxError int
+
+func (e syntaxError) Error() string { return fmt.Sprintf("syntax error on line %d", int(e)) }
+
+// parseFile parses plain JavaScript directly, which is several times faster, and all else through esbuild.
+func parseFile(extension string, source []byte) (*program, error) {
+	loader := api.LoaderTS
+	switch extension {
+	case ".ts", ".mts", ".cts":
+	case ".tsx":
+		loader = api.LoaderTSX
+	default:
+		if parsed, err := parsePlain(source); err == nil && !parsed.bindings.escapedNames {
+			return parsed, nil
+		}
+		if parsed, err := transpile(source, api.LoaderJSX); err == nil {
+			return parsed, nil
+		}
+		loader = api.LoaderTSX // Bun accepts types in a file without an extension
+	}
+	return transpile(source, loader)
+}
+
+func parsePlain(source []byte) (*program, error) {
+	code := slices.Grow(slices.Clip(source), 1) // the parser appends a NUL, and must not have to move the bytes
+	ast, err := js.Parse(parse.NewInputBytes(code), js.Options{})
+	if err != nil {
+		ast, err = js.Parse(parse.NewInputBytes(code), js.Options{Inline: true}) // CommonJS may return at the top
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &program{ast: ast, code: code, bindings: bind(ast), line: lines.Of(code).At}, nil
+}
+
+func transpile(source []byte, loader api.Loader) (*program, error) {
+	output := api.Transform(string(source), api.TransformOptions{
+		Loader:         loader,
+		Sourcemap:      api.SourceMapExternal,
+		SourcesContent: api.SourcesContentExclude,
+		LegalComments:  api.LegalCommentsNone,
+		LogLevel:       api.LogLevelSilent,
+		Supported:      map[string]bool{"decorators": false, "using": false},
+		TsconfigRaw:    `{"compilerOptions":{"verbatimModuleSyntax":true,"experimentalDecorators":true}}`,
+	})
+	if len(output.Errors) > 0 {
+		line := 1
+		if at := output.Errors[0].Location; at != nil {
+			line = at.Line
+		}
+		return nil, syntaxError(line)
+	}
+	parsed, err := parsePlain(output.Code)
+	if err != nil {
+		return nil, err
+	}
+	parsed.line = sourceLines(output.Code, output.Map)
+	return parsed, nil
+}
+
+func sourceLines(code, sourceMap []byte) func(int) int {
+	starts := lines.Of(code)
+	mapping, err := sourcemap.Parse("", sourceMap)
+	return func(offset int) int {
+		if err != nil {
+			return 1 // the map is empty
+		}
+		// The map has no answer past its last entry, so fall back to the start of the line.
+		line := starts.At(offset)
+		_, _, original, _, found := mapping.Source(line, offset-starts[line-1])
+		if !found {
+			_, _, original, _, _ = mapping.Source(line, 0)
+		}
+		return max(original, 1)
+	}
+}

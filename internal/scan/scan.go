@@ -1,0 +1,169 @@
+// Package scan checks plugins, skills, packages and checkouts before an agent trusts them. It runs nothing that it
+// reads. Paths scans files and folders; Loads and Bytes serve the firewall.
+//
+// A walk finds the files and reads each once. A judgement looks at one file's bytes, and names the other files that
+// it makes an agent load, which the walk then follows.
+package scan
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/airlock-otel/airlock/internal/scan/jscode"
+	"github.com/airlock-otel/airlock/internal/scan/places"
+	"github.com/airlock-otel/airlock/internal/scan/report"
+)
+
+const (
+	maxFileBytes  = 16 << 20
+	maxTotalBytes = 1 << 30
+	maxWorkers    = 8
+)
+
+// Report is the result of a scan.
+type Report = report.Report
+
+// Loads reports whether an agent loads code, instructions or settings from this path. It looks at the name alone.
+func Loads(path string) bool { return places.Loads(path) }
+
+// Bytes judges content as the file at path, which is absolute. It reads no other file.
+func Bytes(path string, content []byte) Report {
+	var worker jscode.Worker
+	defer worker.Close()
+	j, file := newJudgement(path, rootAround(filepath.Dir(path))), describe(path, content)
+	if err := j.judge(kindOf(path, false), content, &worker); err != nil {
+		j.hit(report.Unreadable, 1)
+	}
+	return report.New([]report.Target{{Path: path, Scope: report.OneFile}}, []report.File{file}, j.findings(file))
+}
+
+// Paths scans files and folders. With an empty scope, each folder gets the one that suits it.
+func Paths(ctx context.Context, paths []string, scope report.Scope) (Report, error) {
+	var (
+		targets  []report.Target
+		files    []report.File
+		findings []report.Finding
+	)
+	for _, path := range paths {
+		w, err := scanTarget(ctx, path, scope)
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathErr.Err
+		}
+		if err != nil {
+			return Report{}, fmt.Errorf("cannot scan %s: %w", report.Printable(path), err)
+		}
+		targets = append(targets, report.Target{Path: filepath.ToSlash(path), Scope: w.scope})
+		findings = append(findings, w.findings...)
+		for _, read := range w.sources {
+			if read.err == nil {
+				files = append(files, read.file)
+			}
+		}
+	}
+	return report.New(targets, files, findings), nil
+}
+
+func scanTarget(ctx context.Context, target string, scope report.Scope) (*walk, error) {
+	folder, name := target, ""
+	if _, err := os.Lstat(target); err != nil {
+		return nil, err
+	} else if info, err := os.Stat(target); err != nil || !info.IsDir() {
+		folder, name = filepath.Dir(target), filepath.Base(target)
+	}
+	dir, err := actualPath(folder)
+	if err != nil {
+		return nil, err
+	}
+	w := &walk{root: dir, scope: cmp.Or(scope, scopeOf(dir)), sources: map[string]*source{}, queued: map[use]bool{}, linked: map[[2]string]bool{}}
+	if name != "" {
+		w.scope = report.OneFile
+	}
+	if w.scope != report.AllFiles {
+		w.root = rootAround(dir)
+	}
+	up, _ := filepath.Rel(dir, w.root)
+	w.shown = filepath.Join(folder, up)
+	if w.disk, err = os.OpenRoot(w.root); err != nil {
+		return nil, err
+	}
+	defer w.disk.Close()
+	start := filepath.Join(dir, name)
+	w.begin(start)
+	if err := w.drain(ctx); err != nil {
+		return nil, err
+	}
+	if !w.understood && len(w.findings) == 0 && w.scope != report.AgentFiles {
+		w.report(start, report.Nothing)
+	}
+	return w, nil
+}
+
+func (w *walk) begin(start string) {
+	switch w.scope {
+	case report.OneFile:
+		if actual, info := w.resolve(start); info != nil {
+			w.addAs(start, actual, data)
+		}
+	case report.AllFiles:
+		w.folder(start, start, w.addByName)
+	case report.AgentFiles:
+		w.searching = true
+		w.folder(w.root, w.root, w.addIfLoaded) // from the top: agents read the folders above their own too
+		w.searching = false
+	}
+}
+
+func actualPath(path string) (string, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(absolute)
+}
+
+// scopeOf scans every file, except in a checkout that is not itself a package, a plugin or a skill.
+func scopeOf(dir string) report.Scope {
+	if holds(dir, ".git") && !isPackage(dir) {
+		return report.AgentFiles
+	}
+	return report.AllFiles
+}
+
+func isPackage(dir string) bool {
+	return holds(dir, "package.json", ".claude-plugin", ".codex-plugin", "gemini-extension.json", "registry.json", "SKILL.md", "skills")
+}
+
+func holds(dir string, names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		_, err := os.Lstat(filepath.Join(dir, name))
+		return err == nil
+	})
+}
+
+// rootAround returns the folder that the files in dir may refer within: their checkout, or else the nearest folder
+// that holds their agent's folder or is a package, or else dir.
+func rootAround(dir string) string {
+	if top, found := places.Checkout(dir); found {
+		return top
+	}
+	for above := dir; above != filepath.Dir(above); above = filepath.Dir(above) {
+		if places.IsAgentFolder(above) {
+			return filepath.Dir(above)
+		}
+		if holds(above, "package.json", ".claude-plugin") && !places.Loads(above) {
+			return above
+		}
+	}
+	return dir
+}
+
+func newJudgement(path, root string) *judgement {
+	home, _ := os.UserHomeDir()
+	return &judgement{path: path, root: root, home: cmp.Or(home, "/home/user")}
+}
