@@ -2,12 +2,14 @@ package delivery
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -72,13 +74,14 @@ func TestNothingIsLostWhileTheCommandHangs(t *testing.T) {
 func TestASlowCommandOutlastsTheExportsDeadline(t *testing.T) {
 	overBothTransports(t, func(r *rig) {
 		hurried := r.home.Write(r, "hurried.yaml", fmt.Sprintf("exporters: {otlp_%s/logs: {timeout: 1s}}", r.protocol))
+		hang := r.home.Write(r, "hang", "")
 		r.serve("--config", hurried, "--signals", "logs", "--token-timeout", "1m", "--token-command",
-			`["sh", "-c", "until [ -e $HOME/go ]; do sleep 0.1; done; cat $HOME/token"]`)
+			`["sh", "-c", "while [ -e $HOME/hang ]; do sleep 0.1; done; cat $HOME/token"]`)
 		r.send(5)
 		harness.Eventually(r, "an export to time out", func() bool {
 			return r.logLines("Exporting failed. Will retry the request after interval.") > 0
 		})
-		r.home.Write(r, "go", "")
+		require.NoError(r, os.Remove(hang))
 		snapshot := r.waitForHealth("the export", func(s health.Snapshot) bool { return s.Sent == 5 })
 		assert.Equal(r, health.Token{Runs: 1}, snapshot.Token)
 	})
@@ -138,6 +141,28 @@ func TestTheQueueFollowsACorrectedProtocol(t *testing.T) {
 	r.sidecar.Stop(r)
 	r.serve()
 	r.requireNothingLost()
+}
+
+func TestStopDoesNotWaitForASilentBackend(t *testing.T) {
+	overBothTransports(t, func(r *rig) {
+		silence, end := context.WithCancel(r.Context())
+		defer end()
+		var waiting atomic.Int32
+		r.backend.Answer(func(http.Header) int {
+			waiting.Add(1)
+			<-silence.Done()
+			return http.StatusServiceUnavailable
+		})
+		r.serve("--config", r.home.Write(r, "patient.yaml", fmt.Sprintf("exporters: {otlp_%s/logs: {timeout: 1h}}", r.protocol)))
+		r.send(20)
+		harness.Eventually(r, "a request of each signal", func() bool { return waiting.Load() >= 3 })
+		r.sidecar.Stop(r)
+		assert.Contains(r, r.sidecar.Stderr(), `"signal": "logs", "records": 20}`)
+
+		r.rotateToken()
+		r.serve()
+		r.requireNothingLost()
+	})
 }
 
 func TestABacklogSurvivesKillAndArrivesInOrder(t *testing.T) {
@@ -209,6 +234,40 @@ func TestAFullQueueTurnsRecordsAwayCountsThemAndKeepsTheRest(t *testing.T) {
 		r.network.setDown(false)
 		r.waitForHealth("the backlog", func(s health.Snapshot) bool { return s.Sent == int64(acknowledged) })
 		assert.Equal(r, acknowledged, distinct(r.backend.Logs("")))
+	})
+}
+
+const plainCollector = `
+extensions:
+  token_command: {command: [sh, %q]}
+receivers:
+  otlp: {protocols: {http: {endpoint: %q}}}
+exporters:
+  otlp_%[3]s:
+    endpoint: %[4]q
+    auth: {authenticator: token_command}
+    middlewares: [{id: token_command}]
+    tls: {insecure: true}
+service:
+  extensions: [token_command]
+  pipelines:
+    logs: {receivers: [otlp], exporters: [otlp_%[3]s]}
+`
+
+func TestTokenCommandAloneInAPlainCollector(t *testing.T) {
+	overBothTransports(t, func(r *rig) {
+		address := harness.FreeAddress(r)
+		collector := r.home.StartCollector(r,
+			fmt.Sprintf(plainCollector, filepath.Join(r.home.Dir, "token.sh"), address, r.protocol, "http://"+r.network.Addr().String()),
+			"--config", "yaml:"+debugLogs)
+		for round := range 3 {
+			for i := range 20 {
+				require.Equal(r, http.StatusOK, harness.PostOTLP(r, address, "logs", logsJSON(20*round+i, 1)))
+			}
+			harness.Eventually(r, "the round", func() bool { return distinct(r.backend.Logs("")) == 20*(round+1) })
+			r.rotateToken()
+		}
+		assert.NotContains(r, collector.Output(), secretMarker)
 	})
 }
 

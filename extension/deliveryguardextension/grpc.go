@@ -28,6 +28,8 @@ func (g *guard) intercept(ctx context.Context, method string, request, reply any
 	invoke grpc.UnaryInvoker, options ...grpc.CallOption,
 ) error {
 	route := conn.Target() + method
+	ctx, release := g.untilStop(ctx)
+	defer release()
 	err := invoke(ctx, method, request, reply, conn, options...)
 	answer := status.Convert(err)
 	why := grpcCause(answer)

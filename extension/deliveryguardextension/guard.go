@@ -27,9 +27,13 @@ const (
 
 type guard struct {
 	cfg       *Config
+	logger    *zap.Logger
 	telemetry *metadata.TelemetryBuilder
 	faults    *delivery.Faults
 	storage   storage.Extension // nil unless configured
+
+	requests        context.Context // ends soon after the collector begins to stop
+	abandonRequests context.CancelFunc
 
 	// serverErrorsSince has a time.Time for each route, which is one signal of one backend, that answers with
 	// nothing but server errors.
@@ -41,7 +45,9 @@ func newGuard(cfg *Config, set component.TelemetrySettings) (*guard, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &guard{cfg: cfg, telemetry: telemetry, faults: delivery.NewFaults(set.Logger, telemetry.DeliveryGuardFaults)}, nil
+	g := &guard{cfg: cfg, logger: set.Logger, telemetry: telemetry, faults: delivery.NewFaults(set.Logger, telemetry.DeliveryGuardFaults)}
+	g.requests, g.abandonRequests = context.WithCancel(context.Background())
+	return g, nil
 }
 
 func (g *guard) Start(_ context.Context, host component.Host) error {
@@ -50,6 +56,7 @@ func (g *guard) Start(_ context.Context, host component.Host) error {
 }
 
 func (g *guard) Shutdown(context.Context) error {
+	g.abandonRequests()
 	g.telemetry.Shutdown()
 	return nil
 }

@@ -3,6 +3,7 @@ package deliveryguardextension
 import (
 	"context"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -101,10 +102,30 @@ func TestABatchThatBreaksTheBackendDoesNotBlockTheQueueForEver(t *testing.T) {
 	})
 }
 
-func TestPartialSuccessIsCounted(t *testing.T) {
-	g, telemetry := startGuard(t)
+type partlyRejectingBackend struct {
+	pmetricotlp.UnimplementedGRPCServer
+}
+
+func (*partlyRejectingBackend) Export(context.Context, pmetricotlp.ExportRequest) (pmetricotlp.ExportResponse, error) {
 	response := pmetricotlp.NewExportResponse()
 	response.PartialSuccess().SetRejectedDataPoints(100)
+	return response, nil
+}
+
+func TestPartialSuccessIsCounted(t *testing.T) {
+	g, telemetry := startGuard(t)
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	server := grpc.NewServer()
+	pmetricotlp.RegisterGRPCServer(server, &partlyRejectingBackend{})
+	go server.Serve(listener) //nolint:errcheck // it ends with Stop
+	defer server.Stop()
+	conn, err := grpc.NewClient(listener.Addr().String(), grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithUnaryInterceptor(g.intercept))
+	require.NoError(t, err)
+	defer conn.Close()
+	response, err := pmetricotlp.NewGRPCClient(conn).Export(t.Context(), pmetricotlp.NewExportRequest())
+	require.NoError(t, err)
+
 	encoded, err := response.MarshalProto()
 	require.NoError(t, err)
 	for _, reply := range []cannedReply{
@@ -117,5 +138,5 @@ func TestPartialSuccessIsCounted(t *testing.T) {
 	}
 	rejected, err := telemetry.GetMetric("otelcol_delivery_guard_rejected_records")
 	require.NoError(t, err)
-	assert.EqualValues(t, 123, rejected.Data.(metricdata.Sum[int64]).DataPoints[0].Value)
+	assert.EqualValues(t, 223, rejected.Data.(metricdata.Sum[int64]).DataPoints[0].Value)
 }

@@ -30,7 +30,9 @@ type roundTripper struct {
 
 func (t *roundTripper) RoundTrip(request *http.Request) (*http.Response, error) {
 	route := request.URL.Host + request.URL.Path
-	reply, err := t.base.RoundTrip(request)
+	ctx, release := t.guard.untilStop(request.Context())
+	defer release()
+	reply, err := t.base.RoundTrip(request.WithContext(ctx))
 	var body []byte
 	if err == nil {
 		body, err = delivery.BufferReply(reply)

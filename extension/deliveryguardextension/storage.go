@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 
 	"go.opentelemetry.io/collector/component"
 	"go.opentelemetry.io/collector/extension/extensioncapabilities"
 	"go.opentelemetry.io/collector/extension/xextension/storage"
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/metric"
+	"go.uber.org/zap"
 )
 
 var (
@@ -46,9 +48,7 @@ func (g *guard) GetClient(ctx context.Context, kind component.Kind, owner compon
 		return nil, err
 	}
 	labels := metric.WithAttributes(attribute.String("exporter", owner.String()), attribute.String("data_type", signal))
-	return &queueClient{Client: client, report: func(ctx context.Context, records int64) {
-		g.telemetry.DeliveryGuardQueuedRecords.Record(ctx, records, labels)
-	}}, nil
+	return &queueClient{Client: client, guard: g, signal: signal, labels: labels}, nil
 }
 
 // queueOwner gives both OTLP exporters one queue, so that putting the protocol right strands nothing.
@@ -62,7 +62,23 @@ func queueOwner(exporter component.ID) component.ID {
 // queueClient watches the index of one persistent queue as the exporter loads and saves it.
 type queueClient struct {
 	storage.Client
-	report func(ctx context.Context, records int64)
+	guard   *guard
+	signal  string
+	labels  metric.RecordOption
+	records atomic.Int64
+}
+
+func (c *queueClient) report(ctx context.Context, records int64) {
+	c.records.Store(records)
+	c.guard.telemetry.DeliveryGuardQueuedRecords.Record(ctx, records, c.labels)
+}
+
+// Close sets the log right: a stopping exporter says that it drops the batches which it leaves in the queue.
+func (c *queueClient) Close(ctx context.Context) error {
+	if records := c.records.Load(); records > 0 {
+		c.guard.logger.Info("Records stay queued for the next start", zap.String("signal", c.signal), zap.Int64("records", records))
+	}
+	return c.Client.Close(ctx)
 }
 
 func (c *queueClient) Get(ctx context.Context, key string) ([]byte, error) {
