@@ -11,6 +11,9 @@ receivers:
 
 processors:
   - gomod: github.com/airlock-otel/airlock v0.0.0
+    import: github.com/airlock-otel/airlock/processor/firewallclassifyprocessor
+    path: .
+  - gomod: github.com/airlock-otel/airlock v0.0.0
     import: github.com/airlock-otel/airlock/processor/sessiongateprocessor
     path: .
   - gomod: go.opentelemetry.io/collector/processor/memorylimiterprocessor v0.165.0

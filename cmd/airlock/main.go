@@ -26,5 +26,6 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(newHostedCommand(cli.Serve))
 	root.AddCommand(newTokenCommand())
 	root.AddCommand(newHostedCommand(cli.Scan))
+	root.AddCommand(newHostedCommand(cli.Explain), newAllowCommand())
 	return root
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/airlock-otel/airlock/internal/cli"
+	"github.com/airlock-otel/airlock/internal/explain"
 	"github.com/airlock-otel/airlock/internal/scan"
 	"github.com/airlock-otel/airlock/internal/serve"
 )
@@ -20,6 +21,7 @@ func init() {
 	root := &cobra.Command{Use: "airlock"}
 	root.AddCommand(serve.NewCommand(func(args []string) { collectorArgs = args }))
 	root.AddCommand(scan.NewCommand())
+	root.AddCommand(explain.NewCommand())
 	if code := cli.Run(root, os.Args[2:]); collectorArgs == nil {
 		os.Exit(code)
 	}

@@ -5,6 +5,7 @@ package main
 import (
 	deliveryguardextension "github.com/airlock-otel/airlock/extension/deliveryguardextension"
 	tokencommandauthextension "github.com/airlock-otel/airlock/extension/tokencommandauthextension"
+	firewallclassifyprocessor "github.com/airlock-otel/airlock/processor/firewallclassifyprocessor"
 	sessiongateprocessor "github.com/airlock-otel/airlock/processor/sessiongateprocessor"
 	fileexporter "github.com/open-telemetry/opentelemetry-collector-contrib/exporter/fileexporter"
 	prometheusexporter "github.com/open-telemetry/opentelemetry-collector-contrib/exporter/prometheusexporter"
@@ -97,6 +98,7 @@ func components() (otelcol.Factories, error) {
 	})
 
 	factories.Processors, err = otelcol.MakeFactoryMap[processor.Factory](
+		firewallclassifyprocessor.NewFactory(),
 		sessiongateprocessor.NewFactory(),
 		memorylimiterprocessor.NewFactory(),
 		batchprocessor.NewFactory(),
@@ -107,11 +109,12 @@ func components() (otelcol.Factories, error) {
 		return otelcol.Factories{}, err
 	}
 	factories.ProcessorModules = makeModulesMap(factories.Processors, map[component.Type]string{
-		sessiongateprocessor.NewFactory().Type():   "github.com/airlock-otel/airlock v0.0.0",
-		memorylimiterprocessor.NewFactory().Type(): "go.opentelemetry.io/collector/processor/memorylimiterprocessor v0.165.0",
-		batchprocessor.NewFactory().Type():         "go.opentelemetry.io/collector/processor/batchprocessor v0.165.0",
-		filterprocessor.NewFactory().Type():        "github.com/open-telemetry/opentelemetry-collector-contrib/processor/filterprocessor v0.165.0",
-		transformprocessor.NewFactory().Type():     "github.com/open-telemetry/opentelemetry-collector-contrib/processor/transformprocessor v0.165.0",
+		firewallclassifyprocessor.NewFactory().Type(): "github.com/airlock-otel/airlock v0.0.0",
+		sessiongateprocessor.NewFactory().Type():      "github.com/airlock-otel/airlock v0.0.0",
+		memorylimiterprocessor.NewFactory().Type():    "go.opentelemetry.io/collector/processor/memorylimiterprocessor v0.165.0",
+		batchprocessor.NewFactory().Type():            "go.opentelemetry.io/collector/processor/batchprocessor v0.165.0",
+		filterprocessor.NewFactory().Type():           "github.com/open-telemetry/opentelemetry-collector-contrib/processor/filterprocessor v0.165.0",
+		transformprocessor.NewFactory().Type():        "github.com/open-telemetry/opentelemetry-collector-contrib/processor/transformprocessor v0.165.0",
 	})
 
 	factories.Connectors, err = otelcol.MakeFactoryMap[connector.Factory](

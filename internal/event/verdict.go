@@ -34,6 +34,9 @@ const (
 	Block  Mode = "block"
 )
 
+// Valid reports whether m is one of the modes.
+func (m Mode) Valid() bool { return m == Shadow || m == Warn || m == Block }
+
 // Enforcement is what really happens to the event.
 type Enforcement string
 

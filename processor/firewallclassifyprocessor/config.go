@@ -1,0 +1,101 @@
+package firewallclassifyprocessor
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"go.opentelemetry.io/collector/confmap"
+
+	"github.com/airlock-otel/airlock/internal/event"
+	"github.com/airlock-otel/airlock/internal/sidecar"
+	"github.com/airlock-otel/airlock/processor/firewallclassifyprocessor/internal/policy"
+	"github.com/airlock-otel/airlock/processor/firewallclassifyprocessor/internal/silmaril"
+)
+
+// Config is the processor's settings. The README describes each.
+type Config struct {
+	// Mode is that of the built-in rules and of added ones. Silmaril has its own.
+	Mode       event.Mode `mapstructure:"mode"`
+	FailClosed bool       `mapstructure:"fail_closed"`
+	// Policy is the rules and the exceptions.
+	Policy   policy.Config   `mapstructure:",squash"`
+	Silmaril silmaril.Config `mapstructure:"silmaril"`
+	// AnnotateOTLP also classifies the GenAI content of logs and spans.
+	AnnotateOTLP bool `mapstructure:"annotate_otlp"`
+	// StateDirectory is where `airlock allow` keeps its exceptions.
+	StateDirectory string `mapstructure:"state_directory"`
+
+	// lockFile is no setting, or a later fragment could point it elsewhere.
+	lockFile string
+}
+
+func defaultConfig() *Config {
+	return &Config{
+		Mode:         event.Block,
+		AnnotateOTLP: true,
+		Silmaril:     silmaril.Config{Evidence: silmaril.EvidenceConfig{Enabled: true}},
+		lockFile:     filepath.Join(sidecar.AdminConfigDir(), "firewall.yaml"),
+	}
+}
+
+// Validate checks the settings together with the administrator's lock, since each may name the other's rules.
+func (c *Config) Validate() error {
+	_, _, err := c.resolve()
+	return err
+}
+
+// resolve returns the settings that are in force, and their policy.
+func (c *Config) resolve() (Config, *policy.Policy, error) {
+	if !c.Mode.Valid() {
+		return Config{}, nil, errMode
+	}
+	settled := *c
+	lock, err := settled.applyLock()
+	if err != nil {
+		return Config{}, nil, fmt.Errorf("%s: %w", c.lockFile, err)
+	}
+	compiled, err := policy.New(settled.Mode, c.Policy, lock)
+	return settled, compiled, err
+}
+
+var errMode = errors.New("'mode' must be shadow, warn or block")
+
+// lockConfig is the administrator's file.
+type lockConfig struct {
+	Mode       event.Mode      `mapstructure:"mode"`
+	FailClosed bool            `mapstructure:"fail_closed"`
+	Policy     policy.Config   `mapstructure:",squash"`
+	Silmaril   silmaril.Config `mapstructure:"silmaril"`
+	Unlocked   []string        `mapstructure:"unlocked"`
+}
+
+// applyLock puts what the administrator's file sets over c. The processor reads that file itself, after the
+// collector has merged everything else, so that no fragment has the last word. Without the file it returns nil.
+func (c *Config) applyLock() (*policy.Lock, error) {
+	text, err := os.ReadFile(c.lockFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, errors.Unwrap(err)
+	}
+	retrieved, err := confmap.NewRetrievedFromYAML(text)
+	if err != nil {
+		return nil, err
+	}
+	conf, err := retrieved.AsConf()
+	if err != nil {
+		return nil, err
+	}
+	lock := lockConfig{Mode: event.Block, FailClosed: c.FailClosed, Silmaril: c.Silmaril}
+	if err := conf.Unmarshal(&lock); err != nil {
+		return nil, err
+	}
+	if !lock.Mode.Valid() {
+		return nil, errMode
+	}
+	c.Mode, c.FailClosed, c.Silmaril = lock.Mode, lock.FailClosed, lock.Silmaril
+	return &policy.Lock{Config: lock.Policy, Unlocked: lock.Unlocked}, lock.Silmaril.Validate()
+}

@@ -1,0 +1,124 @@
+package firewallclassifyprocessor
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/airlock-otel/airlock/internal/event"
+	"github.com/airlock-otel/airlock/internal/rules"
+	"github.com/airlock-otel/airlock/processor/firewallclassifyprocessor/internal/policy"
+	"github.com/airlock-otel/airlock/processor/firewallclassifyprocessor/internal/silmaril"
+)
+
+// finding is a rule that matched, and what would happen if it were the only one.
+type finding struct {
+	policy.Rule
+	classifier  string
+	enforcement event.Enforcement
+	exception   string
+	// failure marks the stand-in for a classifier that failed closed.
+	failure bool
+
+	// line and detail are for `airlock explain` alone: detail quotes content.
+	line   int
+	detail string
+}
+
+// stops reports whether the finding keeps the action or the output from going ahead.
+func (f finding) stops() bool {
+	return f.enforcement == event.Denied || f.enforcement == event.Replaced || f.enforcement == event.Asked
+}
+
+// judgement is all that the classifiers said about one event.
+type judgement struct {
+	event    *event.Event
+	findings []finding
+	failed   []string
+	// classifier and mode are reported when nothing was found.
+	classifier string
+	mode       event.Mode
+
+	readsSecret bool
+	masked      []string
+	silmaril    *silmaril.Result
+	// denialID is what `airlock allow` takes. It is empty where that would not help.
+	denialID string
+}
+
+// enforcement is the nearest thing to what the rule wants that the agent can do.
+func enforcement(rule policy.Rule, e *event.Event) event.Enforcement {
+	if rule.Mode == event.Shadow {
+		return event.Observed
+	}
+	response := rule.Response
+	if rule.Mode == event.Warn {
+		response = rules.Warn
+	}
+	if response == rules.Ask {
+		if e.Can.Ask {
+			return event.Asked
+		}
+		response = rule.Unattended
+	}
+	switch {
+	case response == rules.Deny && e.Can.Deny:
+		return event.Denied
+	case response == rules.Deny && e.Can.Replace:
+		return event.Replaced
+	case response == rules.Mask && e.Can.Replace:
+		return event.Masked
+	case e.Can.Warn:
+		return event.Warned
+	}
+	return event.Unenforced
+}
+
+// strength lists the enforcements, weakest first.
+var strength = []event.Enforcement{
+	event.Allowed, event.Excepted, event.Observed, event.Unenforced, event.Warned, event.Masked, event.Asked, event.Replaced, event.Denied,
+}
+
+func compareStrength(a, b event.Enforcement) int {
+	return slices.Index(strength, a) - slices.Index(strength, b)
+}
+
+func compareGravity(a, b finding) int {
+	return cmp.Or(
+		compareStrength(a.enforcement, b.enforcement),
+		slices.Index(policy.Severities, a.Severity)-slices.Index(policy.Severities, b.Severity))
+}
+
+// gravest returns the finding that decides among those wanted, or nil. Of equals it is the first.
+func (j *judgement) gravest(wanted func(finding) bool) *finding {
+	var gravest *finding
+	for i, found := range j.findings {
+		if wanted(found) && (gravest == nil || compareGravity(found, *gravest) > 0) {
+			gravest = &j.findings[i]
+		}
+	}
+	return gravest
+}
+
+func (j *judgement) verdict() *event.Verdict {
+	verdict := &event.Verdict{
+		Prediction: event.Benign, Enforcement: event.Allowed, Classifier: j.classifier, Mode: j.mode, FailedClassifiers: j.failed,
+	}
+	decisive := j.gravest(func(finding) bool { return true })
+	if decisive == nil {
+		if len(j.failed) > 0 {
+			verdict.Prediction = event.Unavailable
+		}
+		return verdict
+	}
+	verdict.Prediction = event.Malicious
+	if decisive.failure {
+		verdict.Prediction = event.Unavailable
+	}
+	verdict.Enforcement, verdict.Mode, verdict.Classifier = decisive.enforcement, decisive.Mode, decisive.classifier
+	verdict.Rule, verdict.Category, verdict.Severity = decisive.ID, decisive.Category, decisive.Severity
+	verdict.Message = j.message(decisive)
+	if verdict.Enforcement == event.Masked {
+		verdict.Texts = j.masked
+	}
+	return verdict
+}
