@@ -11,6 +11,12 @@ receivers:
 
 processors:
   - gomod: github.com/airlock-otel/airlock v0.0.0
+    import: github.com/airlock-otel/airlock/processor/gitremoteprocessor
+    path: .
+  - gomod: github.com/airlock-otel/airlock v0.0.0
+    import: github.com/airlock-otel/airlock/processor/contentstripprocessor
+    path: .
+  - gomod: github.com/airlock-otel/airlock v0.0.0
     import: github.com/airlock-otel/airlock/processor/firewallclassifyprocessor
     path: .
   - gomod: github.com/airlock-otel/airlock v0.0.0

@@ -5,7 +5,9 @@ package main
 import (
 	deliveryguardextension "github.com/airlock-otel/airlock/extension/deliveryguardextension"
 	tokencommandauthextension "github.com/airlock-otel/airlock/extension/tokencommandauthextension"
+	contentstripprocessor "github.com/airlock-otel/airlock/processor/contentstripprocessor"
 	firewallclassifyprocessor "github.com/airlock-otel/airlock/processor/firewallclassifyprocessor"
+	gitremoteprocessor "github.com/airlock-otel/airlock/processor/gitremoteprocessor"
 	sessiongateprocessor "github.com/airlock-otel/airlock/processor/sessiongateprocessor"
 	fileexporter "github.com/open-telemetry/opentelemetry-collector-contrib/exporter/fileexporter"
 	prometheusexporter "github.com/open-telemetry/opentelemetry-collector-contrib/exporter/prometheusexporter"
@@ -98,6 +100,8 @@ func components() (otelcol.Factories, error) {
 	})
 
 	factories.Processors, err = otelcol.MakeFactoryMap[processor.Factory](
+		gitremoteprocessor.NewFactory(),
+		contentstripprocessor.NewFactory(),
 		firewallclassifyprocessor.NewFactory(),
 		sessiongateprocessor.NewFactory(),
 		memorylimiterprocessor.NewFactory(),
@@ -109,6 +113,8 @@ func components() (otelcol.Factories, error) {
 		return otelcol.Factories{}, err
 	}
 	factories.ProcessorModules = makeModulesMap(factories.Processors, map[component.Type]string{
+		gitremoteprocessor.NewFactory().Type():        "github.com/airlock-otel/airlock v0.0.0",
+		contentstripprocessor.NewFactory().Type():     "github.com/airlock-otel/airlock v0.0.0",
 		firewallclassifyprocessor.NewFactory().Type(): "github.com/airlock-otel/airlock v0.0.0",
 		sessiongateprocessor.NewFactory().Type():      "github.com/airlock-otel/airlock v0.0.0",
 		memorylimiterprocessor.NewFactory().Type():    "go.opentelemetry.io/collector/processor/memorylimiterprocessor v0.165.0",

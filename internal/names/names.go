@@ -114,3 +114,7 @@ const Attribution = "airlock.attribution"
 
 // Overflow is the point attribute that session_gate sets to true on a series that holds what was past a limit.
 const Overflow = "otel.metric.overflow"
+
+// StrippedPrefix and the key of content that content_strip removed make the attribute that holds its length in bytes,
+// such as airlock.stripped.prompt. Bodies and status messages count as the keys log.body and status.message.
+const StrippedPrefix = "airlock.stripped."

@@ -1,0 +1,172 @@
+package contentstripprocessor
+
+import (
+	"go.opentelemetry.io/collector/pdata/pcommon"
+	"go.opentelemetry.io/collector/pdata/xpdata/entity"
+
+	"github.com/airlock-otel/airlock/internal/fold"
+	"github.com/airlock-otel/airlock/internal/otlpwalk"
+	"github.com/airlock-otel/airlock/processor/contentstripprocessor/internal/policy"
+)
+
+const maxListLength = 128
+
+// visitor strips one request at a time. It implements otlpwalk.Visitor, for attributes here and for the other
+// fields in fields.go.
+type visitor struct {
+	*contentStrip
+	source  *policy.Source // the sender of the current scope
+	optedIn attribution    // of the current resource
+	tally   tally
+	lengths []length
+	// passed holds the last string that passed under each rule, as most values repeat from record to record.
+	passed [512]passed
+}
+
+type length struct {
+	key   string
+	bytes int
+}
+
+type passed struct {
+	kind        *policy.Kind
+	text, clean string
+}
+
+func (v *visitor) Resource(resource pcommon.Resource, removed *fold.Removed) uint32 {
+	v.source = nil
+	if v.config.TrustAttribution {
+		v.optedIn = attributionFromUpstream(resource.Attributes(), v.policy)
+	} else {
+		v.optedIn = v.attribution
+		v.optedIn.applyTo(resource.Attributes(), removed)
+	}
+	entity.ResourceEntityRefs(resource).RemoveIf(func(entity.EntityRef) bool {
+		v.tally.addUnexpected(policy.Unknown, "resource.entity_refs")
+		return true
+	})
+	return v.strip(resource.Attributes(), removed)
+}
+
+func (v *visitor) Scope(name string) {
+	v.source = v.policy.Source(name)
+}
+
+func (v *visitor) Attributes(level otlpwalk.Level, attributes pcommon.Map, removed *fold.Removed) uint32 {
+	dropped := v.strip(attributes, removed)
+	if level == otlpwalk.Record { // anywhere else each length would make a new series
+		for _, l := range v.lengths {
+			addLength(attributes, l.key, l.bytes)
+		}
+	}
+	return dropped
+}
+
+// strip removes what may not leave, and collects the lengths of known content in v.lengths.
+func (v *visitor) strip(attributes pcommon.Map, removed *fold.Removed) (dropped uint32) {
+	v.lengths = v.lengths[:0]
+	attributes.RemoveIf(func(key string, value pcommon.Value) bool {
+		if v.optedIn.covers(key, value) {
+			return false
+		}
+		rule := v.policy.Rule(key, v.source)
+		if rule.Drop == policy.Kept && v.passes(rule, key, value, removed) {
+			return false
+		}
+		v.count(rule, key, value)
+		removed.Add(key, value)
+		dropped++
+		return true
+	})
+	return dropped
+}
+
+// passes reports whether value is of the rule's kind, and rewrites it where the kind asks for that.
+func (v *visitor) passes(rule *policy.Rule, key string, value pcommon.Value, removed *fold.Removed) bool {
+	switch value.Type() {
+	case pcommon.ValueTypeStr:
+		text := value.Str()
+		clean, ok := v.cleanText(rule, text)
+		if ok && clean != text {
+			removed.Add(key, value)
+			value.SetStr(clean)
+		}
+		return ok
+	case pcommon.ValueTypeInt, pcommon.ValueTypeDouble, pcommon.ValueTypeBool:
+		return rule.Scalars || rule.Anything
+	case pcommon.ValueTypeEmpty:
+		return true
+	case pcommon.ValueTypeSlice:
+		return rule.Anything || rule.Lists && v.listPasses(rule, value.Slice())
+	}
+	return rule.Anything
+}
+
+func (v *visitor) listPasses(rule *policy.Rule, list pcommon.Slice) bool {
+	for _, element := range list.All() {
+		if _, ok := v.cleanText(rule, element.Str()); !ok || element.Type() != pcommon.ValueTypeStr {
+			return false
+		}
+	}
+	return list.Len() <= maxListLength
+}
+
+func (v *visitor) cleanText(rule *policy.Rule, text string) (string, bool) {
+	if text == "" || rule.Anything {
+		return text, true
+	}
+	last := &v.passed[uint(rule.Index)%uint(len(v.passed))]
+	if last.kind == rule.Kind && last.text == text {
+		return last.clean, true
+	}
+	clean, ok := rule.Text(text)
+	if ok {
+		*last = passed{rule.Kind, text, clean}
+	}
+	return clean, ok
+}
+
+// count notes an attribute that is about to be removed.
+func (v *visitor) count(rule *policy.Rule, key string, value pcommon.Value) {
+	switch {
+	case rule.Drop == policy.Content:
+		v.tally.add(policy.Content)
+		if bytes := sizeOf(value); bytes > 0 && !v.policy.Drops(rule.LengthKey) {
+			v.lengths = append(v.lengths, length{rule.LengthKey, bytes})
+		}
+	case rule.Drop == policy.Private, rule.Drop == policy.Setting:
+		v.tally.add(rule.Drop)
+	case rule.Clean != nil:
+		v.tally.addUnexpected(policy.WrongKind, key)
+	case v.policy.Reportable(key, v.source):
+		v.tally.addUnexpected(policy.Unknown, key)
+	default:
+		v.tally.addUnexpected(policy.Unknown, otherKey)
+	}
+}
+
+func addLength(attributes pcommon.Map, key string, bytes int) {
+	value, _ := attributes.GetOrPutEmpty(key)
+	value.SetInt(value.Int() + int64(bytes))
+}
+
+// sizeOf returns the bytes of text in a value. What a sender puts in place of content it withheld counts as nothing.
+func sizeOf(value pcommon.Value) (bytes int) {
+	switch value.Type() {
+	case pcommon.ValueTypeStr:
+		if text := value.Str(); text != "<REDACTED>" && text != "[REDACTED]" && text != "__REDACTED__" {
+			return len(text)
+		}
+	case pcommon.ValueTypeBytes:
+		return value.Bytes().Len()
+	case pcommon.ValueTypeSlice:
+		for _, element := range value.Slice().All() {
+			bytes += sizeOf(element)
+		}
+	case pcommon.ValueTypeMap:
+		for key, element := range value.Map().All() {
+			bytes += len(key) + sizeOf(element)
+		}
+	}
+	return bytes
+}
