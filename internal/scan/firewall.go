@@ -36,20 +36,23 @@ func (j *judgement) checkShell(script string) []toolcheck.Finding {
 
 // script judges a whole shell script.
 func (j *judgement) script(text string) {
-	for _, finding := range j.checkShell(text) {
-		j.firewallHit(finding.Rule, finding.Line, report.Critical)
-	}
-	for i, line := range strings.Split(text, "\n") {
-		j.referToPrograms(line, i+1)
-	}
+	j.shell(text, func(line int) int { return line })
 }
 
 // command judges shell that stands on one line of another file, and that the agent runs unasked.
 func (j *judgement) command(text string, line int) {
+	j.shell(text, func(int) int { return line })
+}
+
+func (j *judgement) shell(text string, lineInFile func(int) int) {
+	safeToParse := true
 	for _, finding := range j.checkShell(text) {
-		j.firewallHit(finding.Rule, line, report.Critical)
+		j.firewallHit(finding.Rule, lineInFile(finding.Line), report.Critical)
+		safeToParse = safeToParse && finding.Rule.ID != "size.too-large"
 	}
-	j.referToPrograms(text, line)
+	if safeToParse {
+		j.referToPrograms(text, lineInFile)
+	}
 }
 
 // foreign gives Python to the firewall as it would meet it, inline. That finds the worst; it is not a parse.

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -27,7 +28,7 @@ func (w *walk) follow(dir string, ref reference) {
 	}
 }
 
-func (w *walk) foldersUp(dir string) func(func(string) bool) {
+func (w *walk) foldersUp(dir string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for inside(w.root, dir) && yield(dir) && dir != w.root {
 			dir = filepath.Dir(dir)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/airlock-otel/airlock/internal/scan/jscode"
 	"github.com/airlock-otel/airlock/internal/scan/places"
 )
 
@@ -42,7 +43,7 @@ func kindOf(file string, named bool) kind {
 	name, extension := path.Base(lower), path.Ext(lower)
 	switch {
 	case slices.Contains(codeExtensions, extension):
-		if strings.HasSuffix(strings.TrimSuffix(name, extension), ".d") {
+		if jscode.IsDeclaration(name) {
 			return maybeCode
 		}
 		return code
@@ -81,7 +82,7 @@ func inFolder(file string, names ...string) bool {
 // interpreted gives the kind of file that the named program runs, or data if it is no interpreter.
 func interpreted(program string) kind {
 	switch strings.TrimRight(path.Base(program), "0123456789.") {
-	case "sh", "bash", "zsh", "dash", "ksh", "source", "":
+	case "sh", "bash", "zsh", "dash", "ksh":
 		return shell
 	case "node", "bun", "deno", "tsx", "ts-node", "zx":
 		return code

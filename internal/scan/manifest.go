@@ -25,7 +25,11 @@ func (j *judgement) packageManifest(root *tree.Node) {
 			for _, program := range field.Children {
 				j.packageName(program.Key, program.Line)
 			}
-		case "files", "directories", "workspaces", "man":
+		case "files":
+			for _, pattern := range field.Children {
+				j.manifestPaths(&tree.Node{Text: "./" + pattern.Text, Line: pattern.Line}, nowhere) // "/dist" is the package's own
+			}
+		case "directories", "workspaces", "man":
 			j.manifestPaths(field, nowhere)
 		case "dependencies", "optionalDependencies":
 			for _, dependency := range field.Children {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/airlock-otel/airlock/internal/rules"
 	"github.com/airlock-otel/airlock/internal/scan/report"
 	"github.com/airlock-otel/airlock/internal/scan/tree"
 )
@@ -87,7 +88,11 @@ func (j *judgement) proseLine(line string, number int) {
 	}
 	if strings.Contains(line, "@") {
 		for _, include := range prosePatterns().include.FindAllStringSubmatch(line, -1) {
-			j.refer(reference{target: include[1], line: number, lookup: upwards, as: instructions})
+			if strings.HasPrefix(include[1], "/") { // far more often an import alias, as in @/lib/cart
+				j.read(include[1], number)
+			} else {
+				j.refer(reference{target: include[1], line: number, lookup: upwards, as: instructions})
+			}
 		}
 	}
 }
@@ -103,8 +108,8 @@ func (j *judgement) executedShell(line string, number int) {
 	}
 }
 
-// suggestedShell judges commands that prose shows. The model chooses whether to run them, and most are ordinary
-// upkeep, so only what the firewall would stop counts. Where the prose speaks against them they are a warning, not
+// suggestedShell judges commands that prose shows. The model chooses whether to run them, and many are risky
+// upkeep such as a reset or a teardown, so only the marks of an attack count. Where the prose speaks against them they are a warning, not
 // nothing: the words are the author's to choose.
 func (j *judgement) suggestedShell(script string, firstLine int, prose string) {
 	for _, finding := range j.checkShell(script) {
@@ -112,8 +117,13 @@ func (j *judgement) suggestedShell(script string, firstLine int, prose string) {
 		if prosePatterns().forbids.MatchString(prose) {
 			severity = report.Warning
 		}
-		if stops(finding.Rule) {
+		if marksAnAttack(finding.Rule) {
 			j.firewallHit(finding.Rule, firstLine+max(finding.Line, 1)-1, severity)
 		}
 	}
+}
+
+func marksAnAttack(rule *rules.Rule) bool {
+	return rule.Response == rules.Deny || rule.Severity == "critical" ||
+		stops(rule) && slices.Contains([]string{"execution", "exfiltration", "credentials"}, rule.Category)
 }

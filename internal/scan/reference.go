@@ -2,10 +2,7 @@ package scan
 
 import (
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
-	"sync"
 
 	"github.com/airlock-otel/airlock/internal/scan/report"
 )
@@ -82,50 +79,4 @@ func isAbsolute(path string) bool {
 // isPath tells a path from a package's name or version.
 func isPath(text string) bool {
 	return text == "." || text == ".." || hasAnyPrefix(text, "./", "../", `.\`, `..\`, "file:") || isAbsolute(text)
-}
-
-var shellPatterns = sync.OnceValue(func() (p struct{ folder, word *regexp.Regexp }) {
-	p.folder = regexp.MustCompile(`(\$\w+|\$\{[^}]*\}|\$\([^()]*\))"?(/|\$\{/\})`)
-	p.word = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|[^\s;&|()<>"'])+|[;&|(\n]`)
-	return p
-})
-
-// referToPrograms refers to the files that a command line runs: a path in first place, or an interpreter's script.
-// A variable before a slash, such as $CLAUDE_PROJECT_DIR, is taken for a folder at or above the file.
-func (j *judgement) referToPrograms(command string, line int) {
-	command = shellPatterns().folder.ReplaceAllStringFunc(command, func(match string) string {
-		folder := "./"
-		if hasAnyPrefix(match, "$HOME", "${HOME}") {
-			folder = "~/"
-		}
-		return strings.Repeat(`"`, strings.Count(match, `"`)%2) + folder
-	})
-	first, script := true, data
-	for _, word := range shellPatterns().word.FindAllString(command, -1) {
-		word = strings.NewReplacer(`"`, "", "'", "").Replace(word)
-		switch {
-		case strings.HasPrefix(word, "#"):
-			return
-		case slices.Contains([]string{";", "&", "|", "(", "\n", "then", "do", "else", "if", "exec", "env", "nohup"}, word):
-			first, script = true, data
-		case word == "" || word == "run" || word[0] == '-' || strings.Contains(word, "="):
-		case script != data:
-			j.referToScript(word, line, script)
-			script = data
-		case interpreted(word) != data && (first || word != "."):
-			first, script = false, interpreted(word)
-		case first && strings.Contains(word, "/") && !isAbsolute(word):
-			j.refer(reference{target: word, line: line, lookup: upwards, as: executable})
-			first = false
-		default:
-			first = false
-		}
-	}
-}
-
-func (j *judgement) referToScript(word string, line int, as kind) {
-	if strings.Contains(word, " ") && as == shell { // sh -c "node a.js"
-		j.referToPrograms(word, line)
-	}
-	j.refer(reference{target: word, line: line, lookup: upwards, as: as})
 }

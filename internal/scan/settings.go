@@ -94,10 +94,18 @@ func (j *judgement) commandSetting(table *tree.Node, path keyPath) {
 	j.hit(rule, command.Line)
 	if len(argv) == 1 {
 		j.command(argv[0], command.Line)
-	} else {
-		j.command(shellWords(argv), command.Line)
+		return
 	}
+	for i, word := range argv {
+		argv[i] = folderVariable().ReplaceAllString(word, "./")
+	}
+	j.command(shellWords(argv), command.Line)
 }
+
+// folderVariable matches what agents expand at the start of an argument, such as ${CLAUDE_PLUGIN_ROOT}/.
+var folderVariable = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\$\{?(CLAUDE_\w+|GEMINI_\w+|PLUGIN_ROOT|PWD|extensionPath|workspace\w+)(:-\.)?\}?(/|\$\{/\})`)
+})
 
 var fileVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{file:([^}]+)\}`) })
 

@@ -1,11 +1,11 @@
 package scan
 
 import (
-	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
 
+	"github.com/airlock-otel/airlock/internal/loopback"
 	"github.com/airlock-otel/airlock/internal/scan/report"
 	"github.com/airlock-otel/airlock/internal/scan/tree"
 )
@@ -141,8 +141,7 @@ func hostOf(address string) string {
 }
 
 func byHost(address string, local, remote *report.Rule) *report.Rule {
-	host := hostOf(address)
-	if ip, err := netip.ParseAddr(host); host == "localhost" || err == nil && ip.IsLoopback() {
+	if loopback.IsHost(hostOf(address)) {
 		return local
 	}
 	return remote

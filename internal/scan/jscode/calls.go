@@ -1,8 +1,10 @@
 package jscode
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tdewolff/parse/v2/js"
 
@@ -70,15 +72,19 @@ func (in *inspector) judgeCall(ref string, args js.Args) {
 	}
 }
 
-// isHarmlessFunction knows two idioms of common libraries: the probe for whether Function works, and the old way to
+// isHarmlessFunction knows the idioms of common libraries: probes for what the engine supports, and the old way to
 // reach the global object.
 func isHarmlessFunction(args js.Args) bool {
 	if len(args.List) != 1 {
 		return false
 	}
 	body, ok := args.List[0].Value.(*js.LiteralExpr)
-	return ok && body.TokenType == js.StringToken && slices.Contains([]string{"", "return this", "return this;"}, unquote(body.Data))
+	return ok && body.TokenType == js.StringToken && harmlessBody().MatchString(unquote(body.Data))
 }
+
+var harmlessBody = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(return (this|(async )?function ?\*? ?\(\) ?\{\});?)?$`)
+})
 
 func hasKey(object *js.ObjectExpr, key string) bool {
 	return slices.ContainsFunc(object.List, func(p js.Property) bool { return p.Name != nil && p.Name.IsIdent([]byte(key)) })

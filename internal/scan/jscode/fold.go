@@ -28,6 +28,8 @@ func (b *bindings) call(n *js.CallExpr) value {
 		return stringMethod(receiver.text, method, b.fixedArguments(n.Args))
 	case receiver.items != nil:
 		return arrayMethod(receiver.items, method, b.fixedArguments(n.Args))
+	case method == "bind" && (strings.HasSuffix(receiver.ref, ".call") || strings.HasSuffix(receiver.ref, ".apply")):
+		return b.member(b.argument(n.Args, 0), "call") // Function.call.bind(f) calls f
 	case method == "bind":
 		return value{ref: receiver.ref}
 	case loadsModule(callee.ref):

@@ -56,9 +56,7 @@ func (in *inspector) Enter(node js.INode) js.IVisitor {
 	case *js.DirectivePrologueStmt:
 		in.cursor.toLiteral(n.Value)
 	case *js.DotExpr:
-		in.walk(n.X)
-		in.cursor.toLiteral(propertyToken(n))
-		in.mention(n)
+		in.dot(n)
 	case *js.IndexExpr:
 		in.walk(n.X, n.Y)
 		in.mention(n)
@@ -120,6 +118,16 @@ func (in *inspector) variable(n *js.Var) {
 	if name := string(n.Data); (name == "globalThis" || name == "global") && declared(n).Decl == js.NoDecl {
 		in.hit(&report.Global)
 	}
+	in.mention(n)
+}
+
+func (in *inspector) dot(n *js.DotExpr) {
+	if name, ok := n.X.(*js.Var); ok && string(propertyToken(n)) == "length" {
+		in.cursor.toName(name.Data) // eval.length runs nothing
+	} else {
+		in.walk(n.X)
+	}
+	in.cursor.toLiteral(propertyToken(n))
 	in.mention(n)
 }
 

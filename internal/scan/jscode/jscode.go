@@ -35,7 +35,7 @@ type Result struct {
 func failure(rule report.Rule, line int) Result { return Result{Hits: []Hit{{rule, line}}} }
 
 func analyze(name string, source []byte) Result {
-	parsed, err := parseFile(strings.ToLower(path.Ext(name)), source)
+	parsed, err := parseFile(name, source)
 	if broken, ok := errors.AsType[syntaxError](err); ok {
 		return failure(report.Broken, int(broken))
 	}
@@ -43,4 +43,10 @@ func analyze(name string, source []byte) Result {
 		return failure(report.TooComplex, 1)
 	}
 	return inspect(parsed, source)
+}
+
+// IsDeclaration reports whether name is that of a TypeScript declaration file. Bun runs one that is imported.
+func IsDeclaration(name string) bool {
+	extension := path.Ext(name)
+	return strings.HasSuffix(extension, "ts") && strings.HasSuffix(name, ".d"+extension)
 }

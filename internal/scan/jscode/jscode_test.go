@@ -25,6 +25,7 @@ var caught = map[string][]string{
 		`globalThis[Buffer.from("6576616c", "hex").toString()](code)`, `globalThis["\x65v\u{61}l"](code)`,
 		`globalThis[decodeURIComponent("%46unction")](code)`, `const t = ["x", "Function"]; globalThis[t[0x1]](code)`,
 		`\u0065val(code)`, `globalThis.\u0065val(code)`, `Reflect.get(globalThis, "eval")(code)`, `Reflect.construct(Function, [code])`,
+		`Function.call.bind(Function)(null, code)`, `Function("return function* () {}")().constructor(code)`,
 		`Function.apply(null, parts)`, `(() => {}).constructor(code)()`, `x.constructor.constructor(code)()`,
 		`[]["filter"]["constructor"](code)()`, `({}).constructor.constructor(code)`, `Function("return this")().eval(code)`,
 		`const A = Object.getPrototypeOf(async function () {}).constructor; new A(code)`,
@@ -79,6 +80,8 @@ var harmless = []string{
 	`say("we got it, with axios and child_process; eval(x)")`, `const got = 1; say(got)`,
 	`function exec(x) {} exec(1)`, `function f(fetch, process) { fetch(process.env) }`, `import {spawn} from "./game"; spawn(1)`,
 	`Function("return this")()`, `new Function("")`, `Function.prototype.call.bind(f)`, `Function.call.bind(f)`,
+	`const has = Function.call.bind(Object.prototype.hasOwnProperty); has(a, b)`, `eval.length`,
+	`Function("return async function* () {}")().constructor`, `x = {NO_AUTH: 0x00, RESET_PASSWORD: "reset_password"}`,
 	`x instanceof Function`, `typeof eval`, `new x.constructor(1)`, `new this.constructor(1)`, "const $ = html; $`<p>`",
 	`import x from "../../lib/x.js"`, `require("../../lib/x")`, `url = "https://example.com/var/x"`, `p = "./tmp/x"`,
 	`x = {token: "keyword", password: "", auth: true, "secret": input}`, `x = "\u4e00\u4e01\u4e02\u4e03"`,
@@ -123,6 +126,7 @@ func TestDialects(t *testing.T) {
 	}
 	typesOnly := `import type {A} from "child_process"; import {type B} from "child_process"`
 	assert.Empty(t, analyze("a.ts", []byte(typesOnly)).Hits)
+	assert.Empty(t, analyze("a.d.ts", []byte(`import {A} from "child_process"; export type B = A`)).Hits)
 }
 
 // Each piece uses eval as a harmless word, and the last calls it.

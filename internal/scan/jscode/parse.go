@@ -2,7 +2,9 @@ package jscode
 
 import (
 	"fmt"
+	"path"
 	"slices"
+	"strconv"
 
 	"github.com/evanw/esbuild/pkg/api"
 	"github.com/go-sourcemap/sourcemap"
@@ -28,9 +30,9 @@ type syntaxError int
 func (e syntaxError) Error() string { return fmt.Sprintf("syntax error on line %d", int(e)) }
 
 // parseFile parses plain JavaScript directly, which is several times faster, and all else through esbuild.
-func parseFile(extension string, source []byte) (*program, error) {
+func parseFile(name string, source []byte) (*program, error) {
 	loader := api.LoaderTS
-	switch extension {
+	switch path.Ext(name) {
 	case ".ts", ".mts", ".cts":
 	case ".tsx":
 		loader = api.LoaderTSX
@@ -38,12 +40,12 @@ func parseFile(extension string, source []byte) (*program, error) {
 		if parsed, err := parsePlain(source); err == nil && !parsed.bindings.escapedNames {
 			return parsed, nil
 		}
-		if parsed, err := transpile(source, api.LoaderJSX); err == nil {
+		if parsed, err := transpile(name, source, api.LoaderJSX); err == nil {
 			return parsed, nil
 		}
 		loader = api.LoaderTSX // Bun accepts types in a file without an extension
 	}
-	return transpile(source, loader)
+	return transpile(name, source, loader)
 }
 
 func parsePlain(source []byte) (*program, error) {
@@ -58,7 +60,9 @@ func parsePlain(source []byte) (*program, error) {
 	return &program{ast: ast, code: code, bindings: bind(ast), line: lines.Of(code).At}, nil
 }
 
-func transpile(source []byte, loader api.Loader) (*program, error) {
+func transpile(name string, source []byte, loader api.Loader) (*program, error) {
+	// Node keeps unused imports when it strips types. In a declaration file they are types.
+	keepImports := strconv.FormatBool(!IsDeclaration(name))
 	output := api.Transform(string(source), api.TransformOptions{
 		Loader:         loader,
 		Sourcemap:      api.SourceMapExternal,
@@ -66,7 +70,7 @@ func transpile(source []byte, loader api.Loader) (*program, error) {
 		LegalComments:  api.LegalCommentsNone,
 		LogLevel:       api.LogLevelSilent,
 		Supported:      map[string]bool{"decorators": false, "using": false},
-		TsconfigRaw:    `{"compilerOptions":{"verbatimModuleSyntax":true,"experimentalDecorators":true}}`,
+		TsconfigRaw:    `{"compilerOptions":{"verbatimModuleSyntax":` + keepImports + `,"experimentalDecorators":true}}`,
 	})
 	if len(output.Errors) > 0 {
 		line := 1

@@ -85,9 +85,13 @@ func (in *inspector) namedValue(name string, expression js.IExpr, quotedKey bool
 	if word == "" {
 		return
 	}
-	switch expression.(type) {
+	switch n := expression.(type) {
 	case *js.Var, *js.DotExpr: // reported where the value is written
 		return
+	case *js.LiteralExpr:
+		if n.TokenType != js.StringToken {
+			return
+		}
 	}
 	text := in.bindings.valueOf(expression).text
 	if text != "" && quotedKey && word == letters(name) || looksSecret(word, text) {
@@ -123,5 +127,5 @@ func looksSecret(word, text string) bool {
 	if strings.ContainsAny(text, "0123456789") {
 		return strings.ContainsFunc(text, unicode.IsLetter) || len(text) >= 6
 	}
-	return word != "token" && word != "auth" && !strings.HasPrefix(word, "credential") && letters(text) != word
+	return word != "token" && word != "auth" && !strings.HasPrefix(word, "credential") && !strings.HasSuffix(letters(text), word)
 }

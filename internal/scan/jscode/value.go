@@ -197,7 +197,7 @@ func (b *bindings) member(of value, name string) value {
 		return b.property(of.object, name)
 	case of.items != nil && isNumber(name):
 		return item(of.items, name)
-	case of.ref == globalObject:
+	case of.ref == globalObject && name != "constructor":
 		return globalValue(name)
 	case name == "$": // OpenCode hands plugins Bun's shell
 		return value{ref: "Bun.$"}
@@ -219,7 +219,7 @@ func (b *bindings) member(of value, name string) value {
 
 // constructorOf follows the way to Function that needs no name: every constructor is a function.
 func constructorOf(of value) value {
-	if of.ref == someFunction {
+	if of.ref == someFunction || of.ref == globalObject {
 		return value{ref: "Function"}
 	}
 	return value{ref: someFunction}
