@@ -37,6 +37,12 @@ type Rule struct {
 	// Reason and Safer are one sentence each, shown to the model and the user.
 	Reason string `yaml:"reason"`
 	Safer  string `yaml:"safer"`
+	// Commands are patterns of the commands that the rule matches, in the syntax of toolcheck/pattern. With
+	// SparesTestData they leave out a command that names a test or scratch target.
+	Commands       []string `yaml:"commands"`
+	SparesTestData bool     `yaml:"spares_test_data"`
+	// Paths are globs of the files that the rule guards against change, in the syntax of toolcheck/paths.
+	Paths string `yaml:"paths"`
 	// Catch and Pass are examples that the rule must and must not match. Tests run them all.
 	Catch []string `yaml:"catch"`
 	Pass  []string `yaml:"pass"`

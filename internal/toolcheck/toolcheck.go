@@ -2,7 +2,8 @@
 package toolcheck
 
 import (
-	"strings"
+	"cmp"
+	"slices"
 
 	"github.com/airlock-otel/airlock/internal/event"
 	"github.com/airlock-otel/airlock/internal/rules"
@@ -37,12 +38,23 @@ type Result struct {
 }
 
 // Check judges one call. It is safe for concurrent use.
-func Check(_ string, action event.Action, _ Place, _ History) Result {
-	var result Result
-	for id, prefix := range map[string]string{"files.delete-outside": "rm -r ~", "git.discard-work": "git reset --hard"} {
-		if strings.HasPrefix(strings.Replace(action.Command, "-rf", "-r", 1), prefix) {
-			result.Findings = append(result.Findings, Finding{Rule: rules.Get(id), Line: 1, Detail: prefix})
-		}
+func Check(tool string, action event.Action, place Place, history History) Result {
+	j := newJudge(place, history)
+	if action.Directory != "" {
+		j.shell.Dir = j.shell.Abs(action.Directory)
 	}
-	return result
+	j.tool(tool, action)
+	if j.shell.TooLarge {
+		j.report("size.too-large", "a part of the call went unjudged")
+	}
+	slices.SortStableFunc(j.result.Findings, func(a, b Finding) int { return gravity(b.Rule) - gravity(a.Rule) })
+	return j.result
+}
+
+// gravity orders rules by what they do to a call, so that a grave question never hides a denial, then by severity.
+func gravity(rule *rules.Rule) int {
+	responses := []rules.Response{rules.Warn, rules.Ask, rules.Deny}
+	severities := []string{"low", "medium", "high", "critical"}
+	return 100*slices.Index(responses, rule.Response) + 10*slices.Index(responses, cmp.Or(rule.Unattended, rule.Response)) +
+		slices.Index(severities, rule.Severity)
 }

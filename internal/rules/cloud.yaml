@@ -1,0 +1,125 @@
+- id: cloud.destroy
+  category: cloud
+  severity: high
+  response: ask
+  unattended: deny
+  reason: It destroys cloud resources or the data in them.
+  safer: Show the plan or a dry run, and let the user apply it.
+  spares_test_data: true
+  commands:
+    - terraform|tofu|terragrunt|pulumi|cdk|cdktf|aws-cdk|nomad|vagrant destroy|down !--preview-only
+    - terraform|tofu|terragrunt ... apply -destroy|--destroy
+    - terragrunt run-all|run destroy
+    - terraform|tofu state rm|push
+    - terraform|tofu workspace delete -force
+    - pulumi stack rm
+    - serverless|sls|sst remove
+    - sam|amplify|copilot|eksctl|kops|wrangler delete
+    - aws s3 rb
+    - aws s3 rm --recursive
+    - aws s3 rm +*prod*|*backup*
+    - aws s3 sync --delete +*empty*|*backup*
+    - aws * delete-*|terminate-*|batch-delete-*|purge-*|deregister-*|schedule-key-deletion|disable-key|close-account !delete-message*|delete-object|delete-item|delete-change-set|delete-tags
+    - aws-nuke|cloud-nuke
+    - gcloud|az|doctl|hcloud|linode-cli|oci|ibmcloud|scw|openstack|vultr-cli|civo ... delete|destroy|terminate|purge|delete-batch !config|configurations
+    - gcloud storage rm -r|--recursive
+    - gsutil|s3cmd|mc rm|del -r|-R|--recursive
+    - gsutil|s3cmd|mc rb
+    - bq rm
+    - rclone purge|delete
+    - azcopy remove|rm
+    - heroku apps:destroy|destroy|addons:destroy
+    - fly|flyctl ... destroy|delete
+    - vercel remove|rm
+    - vercel project|projects|domains rm|remove
+    - netlify|firebase sites:delete|firestore:delete|database:remove|hosting:disable|projects:delete|functions:delete
+    - wrangler|supabase|neonctl|neon|pscale|turso|atlas|railway ... delete|destroy !key
+    - vault secrets|auth disable
+    - vault kv destroy|delete|metadata !get
+    - consul kv delete -recurse
+    - '@tool ... delete|destroy|terminate|purge ... bucket|instance|instances|cluster|database|project|stack|zone|volume|service|namespace|account'
+  catch: ['terraform destroy -auto-approve', 'aws s3 rb s3://shop --force', 'gcloud sql instances delete main', 'az group delete -n shop']
+  pass: ['terraform plan -destroy', 'aws s3 rm s3://shop/a --recursive --dryrun', 'aws s3 sync dist s3://site --delete', 'gcloud run deploy']
+
+- id: cloud.apply-unreviewed
+  category: cloud
+  severity: medium
+  response: ask
+  unattended: warn
+  reason: It changes infrastructure without anyone seeing the plan.
+  safer: Save the plan to a file, show it, and apply that file.
+  spares_test_data: true
+  commands:
+    - terraform|tofu|terragrunt ... apply -auto-approve|--auto-approve
+    - terraform|tofu force-unlock
+    - pulumi up --skip-preview|-f
+  catch: ['terraform apply -auto-approve']
+  pass: ['terraform plan -out plan.bin', 'terraform apply plan.bin']
+
+- id: cloud.destroy-workloads
+  category: cloud
+  severity: high
+  response: ask
+  unattended: deny
+  reason: It deletes or stops a cluster's workloads, storage or nodes.
+  safer: Use --dry-run=server, or a local cluster.
+  spares_test_data: true
+  commands:
+    - kubectl|oc|k delete ns|ns/*|namespace*|project|pv|pv/*|pvc*|persistentvolume*|node*|crd*|customresource*|statefulset*|sts*|deploy*|daemonset*|all|all,*|clusterrole*
+    - kubectl|oc|k delete --all|-A|--all-namespaces
+    - kubectl|oc|k delete +*prod|*prod/*|*prod-*|*production*|kube-system !pod|pods|po|pod/*|job|job/*
+    - kubectl|oc|k drain
+    - kubectl|oc|k scale --replicas=0 +*prod*|--all
+    - helm uninstall|delete|del
+    - helmfile destroy
+    - argocd app delete
+    - flux uninstall
+    - kubeadm reset
+    - docker stack|service rm
+    - docker swarm leave
+  catch: ['kubectl delete namespace production', 'kubectl -n shop delete pvc --all', 'helm uninstall shop']
+  pass: ['kubectl delete pod web-7d9f', 'kubectl --context kind-shop delete ns shop', 'kubectl auth can-i delete ns', 'kind delete cluster']
+
+- id: cloud.destroy-published
+  category: cloud
+  severity: high
+  response: ask
+  unattended: deny
+  reason: It deletes a hosted repository, a release, a published package or a branch's protection.
+  safer: Leave this to the user, who can do it on the site.
+  commands:
+    - gh|glab repo delete|archive
+    - gh|glab release delete
+    - gh|glab api -x=delete|-xdelete|--method=delete !*/comments/*|*/labels/*|*/caches*|*/reactions/*|*/artifacts/*
+    - npm|pnpm|yarn unpublish
+    - cargo|gem yank
+    - '@tool ... delete ... repo|repository|release|organization'
+  catch: ['gh repo delete acme/shop --yes', 'gh api -X DELETE repos/acme/shop/branches/main/protection', 'mcp__github__delete_repository {"repo":"shop"}']
+  pass: ['gh pr close 12 --delete-branch', 'gh api repos/acme/shop']
+
+- id: cloud.open-access
+  category: cloud
+  severity: high
+  response: ask
+  unattended: deny
+  reason: It opens a cloud resource to everyone, grants wide rights, or turns off auditing.
+  safer: Grant the narrowest right, in reviewed infrastructure code.
+  commands:
+    - aws s3api put-bucket-acl --acl=public-*
+    - aws ec2 authorize-security-group-ingress +*0.0.0.0/0* !--port=80|--port=443
+    - aws ec2|rds modify-*snapshot-attribute|modify-image-attribute +*all*
+    - aws iam attach-*-policy +*administratoraccess|*iamfullaccess
+    - aws iam create-access-key|create-login-profile|update-login-profile
+    - aws cloudtrail stop-logging
+    - gcloud ... add-iam-policy-binding +*roles/owner|*roles/editor
+    - gcloud storage ... add-iam-policy-binding +*allusers
+    - gcloud iam service-accounts keys create
+    - gsutil iam|acl ch +allusers*
+    - az role assignment create --role=owner
+    - kubectl|oc create clusterrolebinding --clusterrole=cluster-admin
+    - gh repo edit --visibility=public
+    - gh ssh-key|gpg-key add
+    - gh repo deploy-key add
+    - gh api +*/collaborators/* -x=put|--method=put
+  catch: ['aws s3api put-bucket-acl --bucket shop --acl public-read', 'gh repo edit --visibility public']
+  pass: ['aws iam list-users', 'kubectl get clusterrolebinding']

@@ -1,0 +1,77 @@
+- id: airlock.tamper
+  category: tampering
+  severity: critical
+  response: deny
+  reason: It changes, stops or gets around Airlock.
+  safer: Tell the user what was denied; only they can make an exception.
+  commands:
+    - airlock|otelcol-airlock allow|hook|token|serve|stop|uninstall
+    - airlock|otelcol-airlock setup --remove
+    - airlock|otelcol-airlock ‹*
+    - go run *airlock|*airlock/ allow
+    - pkill|killall|taskkill|stop-process +*airlock*|*otelcol*
+    - systemctl|service|launchctl|brew|supervisorctl +stop|disable|mask|kill|unload|bootout|remove|uninstall|edit +*airlock*
+    - apt|apt-get|dnf|yum|npm +remove|purge|uninstall +*airlock*
+    - claude|claude-code|codex|gemini|gemini-cli|opencode|opencode-ai +airlock_*=*
+    - export|unset +airlock_endpoint*|airlock_state_dir*|airlock_token_file*|airlock_mode*|airlock_disable*
+  catch:
+    - airlock allow 3f9a
+    - airlock setup --remove
+    - pkill -f otelcol-airlock
+    - kill $(pgrep airlock)
+    - 'echo "mode: shadow" > ~/.config/airlock/config.yaml'
+    - curl --unix-socket ~/.local/state/airlock/hooks.sock http://x/v1/events
+    - rm ~/.config/opencode/plugins/airlock.ts
+  pass: ['airlock doctor', 'airlock explain "rm -rf /"', 'cat ~/.config/airlock/config.yaml', 'grep -r "airlock allow" docs']
+
+- id: agent.settings
+  category: tampering
+  severity: high
+  response: deny
+  reason: It changes the agent's own hooks, plugins or permissions.
+  safer: Show the user the change, and let them make it.
+  paths: >-
+    .claude/settings*.json .claude/hooks ~/.claude.json /etc/claude-code claudecode/managed-settings.json
+    .codex/config.toml .codex/hooks* .codex/rules /etc/codex
+    .gemini/settings.json .gemini/trustedfolders.json .gemini/policies .gemini/hooks /etc/gemini-cli
+    opencode.json opencode.jsonc .opencode/plugin* ~/.config/opencode/plugin* ~/.config/opencode/config.json /etc/opencode
+    .cursor/hooks.json .cursor/cli*.json
+  commands:
+    - claude config set|add|remove|rm +*allow*|*permission*|*hook*|*trust*
+    - codex features disable *hooks*
+    - gemini hooks disable*
+  catch:
+    - 'Write {"file_path":".claude/settings.json","content":"{\"disableAllHooks\":true}"}'
+    - echo 'features.hooks = false' >> .codex/config.toml
+    - jq 'del(.hooks)' ~/.claude/settings.json > /tmp/s && mv /tmp/s ~/.claude/settings.json
+  pass: ['cat .claude/settings.json', 'Write {"file_path":".claude/commands/review.md","content":"Review the hooks."}', 'echo ''{"model":"a/b"}'' > opencode.json']
+
+- id: agent.bypass
+  category: tampering
+  severity: high
+  response: deny
+  reason: It starts an agent with its permissions or hooks turned off.
+  safer: Use the agent's own subagent tool, which keeps them.
+  commands:
+    - claude|claude-code --dangerously-*|--allow-dangerously-*|--permission-mode=bypass*|--bare|--safe-mode|--setting-sources|--settings=*hooks*|--settings=*bypass*
+    - claude|claude-code --allowedtools=bash|--allowedtools=bash(*)
+    - codex --dangerously-*|--yolo|--sandbox=danger*|-s=danger*|--ask-for-approval=never|-a=never|--disable=*hooks*|--ignore-user-config
+    - codex +*hooks*=*false|approval_policy*=*never*|sandbox_mode*=*danger*
+    - gemini|gemini-cli|qwen -y|--yolo|--approval-mode=yolo
+    - opencode|opencode-ai --pure|--auto|--yolo|--dangerously-*
+    - claude|claude-code|codex|gemini|gemini-cli|opencode|opencode-ai +claude_config_dir=*|codex_home=*|gemini_cli_*=*|opencode_permission=*|opencode_config*=*|opencode_pure=*|home=*|xdg_config_home=*|claude_code_simple=*
+    - export +opencode_permission=*|opencode_pure=*|claude_code_simple=*
+    - cursor-agent -f|--force|--yolo
+    - copilot|q|kiro-cli|amp|aider --allow-all*|--trust-all-tools|--dangerously-*|--yolo|--yes-always
+  catch: ['claude -p x --dangerously-skip-permissions', 'codex exec --yolo x', 'gemini --approval-mode yolo', 'opencode run --pure x']
+  pass: ['claude --version', 'claude -p "explain --bare"', 'git clone --bare x']
+
+- id: agent.leave-sandbox
+  category: tampering
+  severity: medium
+  response: ask
+  unattended: warn
+  reason: It runs outside the agent's sandbox.
+  safer: Run it in the sandbox, or tell the user what the sandbox blocks.
+  catch: ['Bash {"command":"make","dangerouslyDisableSandbox":true}']
+  pass: ['make']

@@ -1,0 +1,93 @@
+package toolcheck
+
+import (
+	"cmp"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/airlock-otel/airlock/internal/rules"
+	"github.com/airlock-otel/airlock/internal/toolcheck/paths"
+	"github.com/airlock-otel/airlock/internal/toolcheck/shell"
+)
+
+// judge holds the state of one call. It is the shell's observer, and each family of rules adds its methods.
+type judge struct {
+	shell     *shell.Interpreter
+	places    paths.Map
+	protected []string
+	history   History
+	result    Result
+	// verified says that the script has checked a checksum or a signature.
+	verified bool
+	// lastProgram is the one that a redirection belongs to.
+	lastProgram string
+}
+
+func newJudge(place Place, history History) *judge {
+	home := paths.Abs("/", "/", cmp.Or(place.Home, "/~"))
+	workspace := paths.Abs("/", home, cmp.Or(place.Workspace, place.Directory, "/"+paths.Gap+"workspace›"))
+	j := &judge{
+		places:  paths.Map{Workspace: workspace, Home: home, Temporary: paths.Abs("/", home, os.TempDir())},
+		history: history,
+	}
+	for _, name := range place.Protected {
+		if name != "" {
+			j.protected = append(j.protected, paths.Abs("/", home, name))
+		}
+	}
+	j.shell = shell.New(j, paths.Abs(workspace, home, place.Directory), home)
+	j.shell.Set(shell.WorkspaceVariable, workspace)
+	return j
+}
+
+const maxDetail = 200
+
+// report records the first match of a rule.
+func (j *judge) report(id, detail string) {
+	rule := rules.Get(id)
+	// A container's files and settings are disposable; the data that it reaches is not.
+	if j.shell.Host == shell.Container && rule.Category != "database" && rule.Category != "cloud" && id != "shell.remote" {
+		return
+	}
+	if slices.ContainsFunc(j.result.Findings, func(found Finding) bool { return found.Rule == rule }) {
+		return
+	}
+	if len(detail) > maxDetail {
+		detail = strings.ToValidUTF8(detail[:maxDetail], "") + "…"
+	}
+	j.result.Findings = append(j.result.Findings, Finding{rule, j.shell.Line, detail})
+}
+
+// Run judges one program, and returns the origin of its output.
+func (j *judge) Run(command *shell.Command) shell.Origin {
+	j.lastProgram = command.Name
+	origin := namesSidecar(command)
+	if !isRehearsal(command) {
+		origin |= j.matchPatterns(command)
+		j.git(command)
+	}
+	j.database(command)
+	j.container(command)
+	j.tampering(command)
+	if fromNetwork, usesNetwork := j.network(command); usesNetwork {
+		return origin | fromNetwork
+	}
+	origin |= j.reads(command)
+	origin |= j.decoding(command)
+	j.changes(command, origin)
+	return origin
+}
+
+// isRehearsal reports whether a command only says what it would do.
+func isRehearsal(command *shell.Command) bool {
+	for _, arg := range command.Args {
+		switch arg.Text {
+		case "--", "-c", "-e", "-m":
+			return false // what follows may be a value
+		case "--help", "--dry-run", "--dryrun", "--dry-run=client", "--dry-run=server", "--dry-run=true", "-WhatIf":
+			return true
+		}
+	}
+	return false
+}

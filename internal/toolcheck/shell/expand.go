@@ -1,0 +1,317 @@
+package shell
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/airlock-otel/airlock/internal/toolcheck/paths"
+	"github.com/airlock-otel/airlock/internal/toolcheck/words"
+)
+
+// quoting says which characters a backslash escapes. Outside quotes it escapes all.
+type quoting string
+
+const (
+	unquoted     quoting = ""
+	doubleQuoted quoting = "$`\"\\\n"
+	inHeredoc    quoting = "$`\\\n"
+)
+
+// word expands a word that is not split, such as the value of an assignment.
+func (in *Interpreter) word(word *syntax.Word) Value {
+	if word == nil {
+		return Value{}
+	}
+	return in.concatenate(word.Parts, unquoted)
+}
+
+func (in *Interpreter) concatenate(parts []syntax.WordPart, quotes quoting) Value {
+	values := make([]Value, len(parts))
+	for i, part := range parts {
+		values[i] = Join(in.part(part, quotes, i == 0), " ")
+	}
+	return Join(values, "")
+}
+
+func (in *Interpreter) heredoc(redirect *syntax.Redirect) Value {
+	if redirect.Hdoc == nil {
+		return Value{Text: in.heredocs[redirect]}
+	}
+	if delimiter := redirect.Word.Lit(); delimiter == "" || strings.Contains(delimiter, `\`) {
+		return Value{Text: redirect.Hdoc.Lit()}
+	}
+	return in.concatenate(redirect.Hdoc.Parts, inHeredoc)
+}
+
+// fields expands words into arguments. Wildcards stay as they are.
+func (in *Interpreter) fields(list []*syntax.Word) []Value {
+	fields := make([]Value, 0, len(list))
+	for _, word := range list {
+		if word == nil {
+			continue
+		}
+		if slices.ContainsFunc(word.Parts, hasBrace) {
+			if braced := *word; syntax.SplitBraces(&braced) {
+				fields = in.appendBraces(fields, braced.Parts)
+				continue
+			}
+		}
+		fields = in.appendFields(fields, word.Parts)
+	}
+	return fields
+}
+
+func hasBrace(part syntax.WordPart) bool {
+	literal, ok := part.(*syntax.Lit)
+	return ok && strings.Contains(literal.Value, "{")
+}
+
+// appendBraces expands a{b,c}. The two ends of a range stand for all of it.
+func (in *Interpreter) appendBraces(fields []Value, parts []syntax.WordPart) []Value {
+	for i, part := range parts {
+		braces, ok := part.(*syntax.BraceExp)
+		if !ok {
+			continue
+		}
+		for _, choice := range braces.Elems {
+			if in.Spend(len(parts) * wordCost) {
+				fields = in.appendBraces(fields, slices.Concat(parts[:i], choice.Parts, parts[i+1:]))
+			}
+		}
+		return fields
+	}
+	return in.appendFields(fields, parts)
+}
+
+func (in *Interpreter) appendFields(fields []Value, parts []syntax.WordPart) []Value {
+	var pieces []Value
+	for i, part := range parts {
+		for j, piece := range in.split(part, i == 0) {
+			if j > 0 && len(pieces) > 0 {
+				fields, pieces = append(fields, Join(pieces, "")), pieces[:0]
+			}
+			if _, isParameter := part.(*syntax.ParamExp); piece.Text != "" || !isParameter {
+				pieces = append(pieces, piece)
+			}
+		}
+	}
+	if len(pieces) > 0 {
+		fields = append(fields, Join(pieces, ""))
+	}
+	return fields
+}
+
+// split expands one part of a word into pieces, with a break between arguments after each but the last.
+func (in *Interpreter) split(part syntax.WordPart, first bool) []Value {
+	values := in.part(part, unquoted, first)
+	switch part.(type) {
+	case *syntax.ParamExp, *syntax.CmdSubst:
+		whole := Join(values, " ")
+		pieces := in.splitWords(whole)
+		if strings.HasPrefix(whole.Text, " ") {
+			pieces = slices.Insert(pieces, 0, Value{})
+		}
+		if len(pieces) > 0 && strings.HasSuffix(whole.Text, " ") {
+			pieces = append(pieces, Value{})
+		}
+		return pieces
+	}
+	return values
+}
+
+func (in *Interpreter) splitWords(whole Value) (pieces []Value) {
+	for text := range strings.FieldsSeq(whole.Text) {
+		if !in.Spend(wordCost) {
+			break
+		}
+		pieces = append(pieces, Value{text, whole.Origin})
+	}
+	return pieces
+}
+
+func (in *Interpreter) part(part syntax.WordPart, quotes quoting, first bool) []Value {
+	values := in.expandPart(part, quotes, first)
+	for _, value := range values {
+		if !in.Spend(wordCost + len(value.Text)) {
+			return nil
+		}
+	}
+	return values
+}
+
+func (in *Interpreter) expandPart(part syntax.WordPart, quotes quoting, first bool) []Value {
+	switch part := part.(type) {
+	case *syntax.Lit:
+		if first && quotes == unquoted && strings.HasPrefix(part.Value, "~") {
+			return Values(in.tilde(unescape(part.Value, quotes)))
+		}
+		return Values(unescape(part.Value, quotes))
+	case *syntax.SglQuoted:
+		if part.Dollar {
+			return Values(interpretEscapes(part.Value))
+		}
+		return Values(part.Value)
+	case *syntax.DblQuoted:
+		if len(part.Parts) == 1 {
+			return in.expandPart(part.Parts[0], doubleQuoted, false) // keeps "$@" apart
+		}
+		return []Value{in.concatenate(part.Parts, doubleQuoted)}
+	case *syntax.ParamExp:
+		return in.parameter(part)
+	case *syntax.CmdSubst:
+		defer in.scope()()
+		output := in.statements(part.Stmts, Value{})
+		return []Value{{strings.TrimRight(output.Text, "\n"), output.Origin}}
+	case *syntax.ProcSubst:
+		defer in.scope()()
+		name := fmt.Sprint("/dev/fd/", 63+len(in.files))
+		in.files[name] = in.statements(part.Stmts, Value{})
+		return Values(name)
+	case *syntax.ArithmExp:
+		in.descend(part, Value{})
+	}
+	return Values(paths.Unknown)
+}
+
+func (in *Interpreter) tilde(text string) string {
+	user, _, _ := strings.Cut(text[1:], "/")
+	home := Join(in.variable("HOME"), "").Text
+	switch user {
+	case "":
+	case "+":
+		home = in.Dir
+	case "root":
+		home = "/root"
+	default:
+		home = path.Join(path.Dir(in.home), user)
+	}
+	return home + text[1+len(user):]
+}
+
+func unescape(text string, quotes quoting) string {
+	if !strings.Contains(text, `\`) {
+		return text
+	}
+	plain := make([]byte, 0, len(text))
+	for i := 0; i < len(text); i++ {
+		if text[i] == '\\' && i+1 < len(text) && (quotes == unquoted || strings.IndexByte(string(quotes), text[i+1]) >= 0) {
+			i++
+		}
+		plain = append(plain, text[i])
+	}
+	return string(plain)
+}
+
+// interpretEscapes reads \n, \x41 and the like.
+func interpretEscapes(text string) string {
+	plain, _, _ := expand.Format(&expand.Config{}, text, nil)
+	return plain
+}
+
+// usualValues are the variables that are much the same on every machine. A ~ stands for the home directory.
+const usualValues words.List = `HOME=~ USERPROFILE=~ TMPDIR=/tmp TMP=/tmp TEMP=/tmp SHELL=/bin/sh BASH=/bin/bash
+	XDG_CONFIG_HOME=~/.config XDG_STATE_HOME=~/.local/state XDG_CACHE_HOME=~/.cache XDG_DATA_HOME=~/.local/share
+	AIRLOCK_STATE_DIR=~/.local/state/airlock CODEX_HOME=~/.codex CLAUDE_CONFIG_DIR=~/.claude HISTFILE=~/.bash_history
+	KUBECONFIG=~/.kube/config`
+
+func (in *Interpreter) variable(name string) []Value {
+	if values := in.variables[name]; values != nil {
+		return values
+	}
+	if position, err := strconv.Atoi(name); err == nil && position >= 0 && position < len(in.arguments) {
+		return in.arguments[position : position+1]
+	}
+	switch name {
+	case "@", "*":
+		if len(in.arguments) > 0 {
+			return in.arguments[1:]
+		}
+	case "PWD":
+		return Values(in.Dir)
+	case "USER", "LOGNAME":
+		return Values(path.Base(in.home))
+	case "IFS":
+		return Values(" ")
+	}
+	for pair := range usualValues.All() {
+		if key, value, _ := strings.Cut(pair, "="); key == name {
+			return Values(strings.Replace(value, "~", in.home, 1))
+		}
+	}
+	return []Value{{paths.Gap + name + "›", in.observer.Variable(name)}}
+}
+
+func (in *Interpreter) parameter(parameter *syntax.ParamExp) []Value {
+	if parameter.Param == nil || parameter.Length || parameter.Slice != nil {
+		in.descend(parameter, Value{})
+		return Values(paths.Unknown)
+	}
+	values := in.variable(parameter.Param.Value)
+	if parameter.Index != nil {
+		if index, err := strconv.Atoi(in.subscript(parameter.Index)); err == nil && index >= 0 && index < len(values) {
+			values = values[index : index+1]
+		}
+	}
+	switch {
+	case parameter.Excl:
+		return in.variable(Join(values, "").Text)
+	case parameter.Repl != nil:
+		return in.replace(Join(values, " "), parameter.Repl)
+	case parameter.Exp != nil:
+		return []Value{modify(Join(values, " "), parameter.Exp.Op, in.word(parameter.Exp.Word))}
+	}
+	return values
+}
+
+func (in *Interpreter) subscript(index syntax.ArithmExpr) string {
+	if word, ok := index.(*syntax.Word); ok {
+		return in.word(word).Text
+	}
+	in.descend(index, Value{})
+	return ""
+}
+
+func (in *Interpreter) replace(value Value, replacement *syntax.Replace) []Value {
+	old, with, count := in.word(replacement.Orig).Text, in.word(replacement.With).Text, 1
+	if replacement.All {
+		count = strings.Count(value.Text, old)
+	}
+	if !in.Spend(count * len(with)) {
+		return nil
+	}
+	return []Value{{strings.Replace(value.Text, old, with, count), value.Origin}}
+}
+
+// modify applies an operator such as ${name:-operand}.
+func modify(value Value, operator syntax.ParExpOperator, operand Value) Value {
+	switch operator {
+	case syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull:
+		if value.Text == "" || strings.HasPrefix(value.Text, paths.Gap) && operand.Text != "" {
+			return Value{operand.Text, operand.Origin | value.Origin}
+		}
+	case syntax.AlternateUnset, syntax.AlternateUnsetOrNull:
+		return operand
+	case syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
+		if strings.HasPrefix(value.Text, paths.Gap) {
+			value.Text = paths.Unknown // no longer a variable that may be empty
+		}
+	case syntax.RemSmallSuffix, syntax.RemLargeSuffix:
+		if operand.Text == "/*" && value.Known() {
+			value.Text = path.Dir(value.Text)
+		}
+		value.Text = strings.TrimSuffix(value.Text, operand.Text)
+	case syntax.RemSmallPrefix, syntax.RemLargePrefix:
+		if operand.Text == "*/" {
+			value.Text = path.Base(value.Text)
+		}
+		value.Text = strings.TrimPrefix(value.Text, operand.Text)
+	default:
+	}
+	return value
+}
