@@ -27,7 +27,7 @@ type Config struct {
 	FlushInterval  time.Duration `mapstructure:"flush_interval"`
 	ResendInterval time.Duration `mapstructure:"resend_interval"`
 	WriterID       string        `mapstructure:"writer_id"`
-	Storage        *component.ID `mapstructure:"storage"`
+	Storage        component.ID  `mapstructure:"storage"`
 
 	MaxSessions        int           `mapstructure:"max_sessions"`
 	MaxSeriesPerMetric int           `mapstructure:"max_series_per_metric"`

@@ -2,17 +2,20 @@ package sessiongateprocessor
 
 import (
 	"context"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.opentelemetry.io/collector/component"
 	"go.opentelemetry.io/collector/consumer"
 	"go.opentelemetry.io/collector/consumer/consumererror"
 	"go.opentelemetry.io/collector/pdata/pmetric"
 	"go.opentelemetry.io/collector/processor/processortest"
 
+	"github.com/airlock-otel/airlock/processor/sessiongateprocessor/internal/ledger"
 	"github.com/airlock-otel/airlock/processor/sessiongateprocessor/internal/metadata"
 )
 
@@ -70,8 +73,47 @@ func TestWithNoIntervalOutputLeavesBeforeInputIsAcknowledged(t *testing.T) {
 	})
 }
 
+func TestTimestampsRiseThoughTheClockStepsBackUnlessItWasFarOff(t *testing.T) {
+	book := ledger.New(createDefaultConfig().(*Config).ledgerSettings())
+	noon := time.Date(2030, 1, 1, 12, 0, 0, 0, time.UTC)
+	for _, step := range [][2]time.Time{
+		{noon, noon}, {noon.Add(-time.Hour), noon.Add(2 * time.Millisecond)}, {noon.AddDate(-1, 0, 0), noon.AddDate(-1, 0, 0)},
+	} {
+		book.Add(requestOf(counter(1)), step[0])
+		requests, _ := book.Collect(step[0])
+		book.Settle(requests[0], false)
+		points := requests[0].Metrics.ResourceMetrics().At(0).ScopeMetrics().At(0).Metrics().At(0).Sum().DataPoints()
+		last := points.At(points.Len() - 1)
+		assert.Equal(t, step[1], last.Timestamp().AsTime())
+		assert.Less(t, last.StartTimestamp(), last.Timestamp())
+	}
+}
+
+func TestConcurrentRequestsAddUp(t *testing.T) {
+	for _, temporality := range []string{cumulative, delta} {
+		r := &rig{t: t, backend: &backend{t: t}, disk: &disk{}}
+		config := createDefaultConfig().(*Config)
+		config.Temporality, config.FlushInterval, config.Storage = temporality, time.Microsecond, diskID
+		var err error
+		r.gate, err = NewFactory().CreateMetrics(t.Context(), processortest.NewNopSettings(metadata.Type), config, r.backend)
+		require.NoError(t, err)
+		require.NoError(t, r.gate.Start(t.Context(), r.disk))
+		var senders sync.WaitGroup
+		for session := range 8 {
+			senders.Go(func() {
+				for i := range 2000 {
+					r.send(counter(i+1).since(session).at(10+i), counter(1))
+				}
+			})
+		}
+		senders.Wait()
+		require.NoError(t, r.gate.Shutdown(t.Context()))
+		assert.Equal(t, 8*2000*2.0, r.total())
+	}
+}
+
 func TestShutdownFlushes(t *testing.T) {
-	withRig(t, func(c *Config) { c.Storage = nil }, func(t *testing.T, r *rig) {
+	withRig(t, func(c *Config) { c.Storage = component.ID{} }, func(t *testing.T, r *rig) {
 		r.send(counter(3))
 		r.restart()
 		assert.Equal(t, []float64{0, 3}, r.values())

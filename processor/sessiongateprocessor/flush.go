@@ -1,7 +1,6 @@
 package sessiongateprocessor
 
 import (
-	"sync"
 	"time"
 
 	"go.opentelemetry.io/collector/consumer/consumererror"
@@ -20,27 +19,31 @@ const (
 	maxClockWait = 2 * time.Millisecond
 )
 
+// Everything in this file runs under flushMu.
+
 // flushOrSave runs after input. During a refusal the retries set the pace of output, but the state is stored on time.
 func (g *gate) flushOrSave() {
-	g.flushMu.Lock()
-	refused := !g.refusedSince.IsZero()
-	if refused && !g.stopped {
-		_ = g.saveChanges() // a failure is reported there, and tried again with the retry
-	}
-	g.flushMu.Unlock()
-	if !refused {
+	if g.refusedSince.IsZero() {
 		g.flush()
+		return
+	}
+	_ = g.saveChanges() // a failure is reported there, and tried again with the retry
+}
+
+// resend repeats recent totals, so that backends do not take their series for ended.
+func (g *gate) resend() {
+	g.mu.Lock()
+	found := g.ledger.Repeat(time.Now())
+	g.mu.Unlock()
+	if found {
+		g.scheduleResend()
+		g.flushOrSave()
 	}
 }
 
 // flush emits what has changed, and sets the alarm to try again if that fails.
 func (g *gate) flush() {
-	g.flushMu.Lock()
-	defer g.flushMu.Unlock()
-	if g.stopped {
-		return
-	}
-	refusal, storeErr := g.flushLocked()
+	refusal, storeErr := g.emit()
 	switch wasRefused := !g.refusedSince.IsZero(); {
 	case refusal != nil && !wasRefused:
 		g.refusedSince = time.Now()
@@ -50,16 +53,14 @@ func (g *gate) flush() {
 		g.logger.Info("Metrics are no longer held back")
 	}
 
-	g.mu.Lock()
-	defer g.mu.Unlock()
 	if refusal != nil {
-		g.retries.setLocked(min(max(time.Since(g.refusedSince)/4, firstRetry), lastRetry))
+		g.retries.set(min(max(time.Since(g.refusedSince)/4, firstRetry), lastRetry))
 	} else if storeErr != nil {
-		g.retries.setLocked(lastRetry)
+		g.retries.set(lastRetry)
 	}
 }
 
-func (g *gate) flushLocked() (refusal, storeErr error) {
+func (g *gate) emit() (refusal, storeErr error) {
 	g.mu.Lock()
 	requests, changes := g.ledger.Collect(time.Now())
 	ahead := g.ledger.Ahead(time.Now())
@@ -115,31 +116,4 @@ func (g *gate) save(changes ledger.Changes) error {
 		}
 	}
 	return err
-}
-
-// alarm calls ring once after it is set. Setting it again before that changes nothing.
-type alarm struct {
-	mu      *sync.Mutex
-	ring    func()
-	timer   *time.Timer
-	stopped bool
-}
-
-func (a *alarm) setLocked(after time.Duration) {
-	if a.timer != nil || a.stopped {
-		return
-	}
-	a.timer = time.AfterFunc(after, func() {
-		a.mu.Lock()
-		a.timer = nil
-		a.mu.Unlock()
-		a.ring()
-	})
-}
-
-func (a *alarm) stopLocked() {
-	a.stopped = true
-	if a.timer != nil {
-		a.timer.Stop()
-	}
 }

@@ -34,11 +34,10 @@ type gate struct {
 	outputCtx    context.Context
 	cancelOutput context.CancelFunc
 
-	mu      sync.Mutex
-	ledger  *ledger.Ledger
-	flushes alarm
-	retries alarm
-	resends alarm
+	mu     sync.Mutex
+	ledger *ledger.Ledger
+
+	flushes, retries, resends alarm
 
 	flushMu      sync.Mutex // taken before mu; keeps output in order
 	store        *store     // nil without storage
@@ -50,9 +49,9 @@ func newGate(set processor.Settings, config *Config, telemetry *metadata.Telemet
 	g := &gate{id: set.ID, config: config, logger: set.Logger, telemetry: telemetry, next: next}
 	g.ledger = ledger.New(config.ledgerSettings())
 	g.outputCtx, g.cancelOutput = context.WithCancel(context.Background())
-	g.flushes = alarm{mu: &g.mu, ring: g.flushOrSave}
-	g.retries = alarm{mu: &g.mu, ring: g.flush}
-	g.resends = alarm{mu: &g.mu, ring: g.resend}
+	g.flushes = alarm{lock: &g.flushMu, ring: g.flushOrSave}
+	g.retries = alarm{lock: &g.flushMu, ring: g.flush}
+	g.resends = alarm{lock: &g.flushMu, ring: g.resend}
 	return g
 }
 
@@ -61,11 +60,11 @@ func (*gate) Capabilities() consumer.Capabilities {
 }
 
 func (g *gate) Start(ctx context.Context, host component.Host) error {
-	if g.config.Storage == nil {
+	if g.config.Storage == (component.ID{}) {
 		return nil
 	}
 	var err error
-	if g.store, err = openStore(ctx, host, *g.config.Storage, g.id); err != nil {
+	if g.store, err = openStore(ctx, host, g.config.Storage, g.id); err != nil {
 		return err
 	}
 	g.mu.Lock()
@@ -78,8 +77,8 @@ func (g *gate) Start(ctx context.Context, host component.Host) error {
 	if damaged > 0 {
 		g.logger.Warn("Dropped damaged records from the stored state", zap.Int("records", damaged))
 	}
-	g.flushes.setLocked(0) // the last run may have left totals undelivered
-	g.scheduleResendLocked()
+	g.flushes.set(0) // the last run may have left totals undelivered
+	g.scheduleResend()
 	return nil
 }
 
@@ -87,10 +86,6 @@ func (g *gate) Start(ctx context.Context, host component.Host) error {
 func (g *gate) ConsumeMetrics(ctx context.Context, request pmetric.Metrics) error {
 	g.mu.Lock()
 	counts := g.ledger.Add(request, time.Now())
-	if g.config.FlushInterval > 0 {
-		g.flushes.setLocked(g.config.FlushInterval)
-	}
-	g.scheduleResendLocked()
 	g.mu.Unlock()
 
 	g.countLost(ctx, "invalid", counts.Invalid)
@@ -99,25 +94,22 @@ func (g *gate) ConsumeMetrics(ctx context.Context, request pmetric.Metrics) erro
 	if counts.Overflowed > 0 {
 		g.telemetry.SessionGateOverflowPoints.Add(ctx, counts.Overflowed)
 	}
-	if g.config.FlushInterval == 0 {
+	g.scheduleResend()
+	if g.config.FlushInterval > 0 {
+		g.flushes.set(g.config.FlushInterval)
+		return nil
+	}
+	g.flushMu.Lock()
+	defer g.flushMu.Unlock()
+	if !g.stopped {
 		g.flush()
 	}
 	return nil
 }
 
-func (g *gate) scheduleResendLocked() {
+func (g *gate) scheduleResend() {
 	if g.config.ResendInterval > 0 {
-		g.resends.setLocked(g.config.ResendInterval)
-	}
-}
-
-// resend repeats recent totals, so that backends do not take their series for ended.
-func (g *gate) resend() {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.ledger.Repeat(time.Now()) {
-		g.flushes.setLocked(0)
-		g.scheduleResendLocked()
+		g.resends.set(g.config.ResendInterval)
 	}
 }
 
@@ -128,18 +120,16 @@ func (g *gate) Shutdown(ctx context.Context) error {
 	defer cancel()
 	context.AfterFunc(grace, g.cancelOutput)
 
-	g.mu.Lock()
-	g.flushes.stopLocked()
-	g.retries.stopLocked()
-	g.resends.stopLocked()
-	g.mu.Unlock()
+	g.flushes.stop()
+	g.retries.stop()
+	g.resends.stop()
 
 	g.flushMu.Lock()
 	defer g.flushMu.Unlock()
 	var err error
 	if !g.stopped {
 		g.stopped = true
-		refusal, storeErr := g.flushLocked()
+		refusal, storeErr := g.emit()
 		err = storeErr
 		// With a store, refused totals leave at the next start.
 		if refusal != nil && g.store == nil {

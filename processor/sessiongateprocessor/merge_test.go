@@ -50,6 +50,13 @@ func TestWhatOneSeriesShowsAfterEachPoint(t *testing.T) {
 			[]point{sum(5, false).of("a").since(1).at(10), sum(2, false).of("b").since(1).at(10), sum(1, false).of("a").since(1).at(20)},
 			[]float64{5, 7, 3},
 		},
+		"a histogram without buckets": {[]point{histogram([]float64{1}, 2), bucketless(3)}, []float64{0, 2, 5}},
+		"a bucket that falls": {
+			[]point{histogram([]float64{5}, 1).since(0).at(10), histogram([]float64{5}, 6, 7).since(0).at(20)}, []float64{0, 1, 14},
+		},
+		"an exponential bucket that falls": {
+			[]point{exponential(0, 0, 1).since(0).at(10), exponential(0, 0, 6, 7).since(0).at(20)}, []float64{0, 1, 14},
+		},
 		"gauges":    {[]point{gauge(5).of("a").at(20), gauge(9).of("b").at(10), gauge(2).of("b").at(30)}, []float64{5, 2}},
 		"summaries": {[]point{summary(1, 2).of("a").at(10), summary(4).of("b").at(10), summary(1, 2, 8).of("a").at(20)}, []float64{0, 3, 7, 15}},
 	} {

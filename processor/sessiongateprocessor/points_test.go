@@ -125,6 +125,17 @@ func histogram(bounds []float64, observed ...float64) point {
 	}}
 }
 
+func bucketless(observed ...float64) point {
+	p := histogram(nil, observed...)
+	write := p.write
+	p.write = func(m pmetric.Metric, temporality pmetric.AggregationTemporality) tally.Point {
+		out := write(m, temporality).(pmetric.HistogramDataPoint)
+		out.BucketCounts().FromRaw(nil)
+		return out
+	}
+	return p
+}
+
 func bucketCounts(bounds, observed []float64) []uint64 {
 	counts := make([]uint64, len(bounds)+1)
 	for _, value := range observed {

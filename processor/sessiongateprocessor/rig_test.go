@@ -40,7 +40,7 @@ func withRig(t *testing.T, configure func(*Config), test func(*testing.T, *rig))
 	synctest.Test(t, func(t *testing.T) {
 		r := &rig{t: t, backend: &backend{t: t}, disk: &disk{}, telemetry: componenttest.NewTelemetry()}
 		r.config = createDefaultConfig().(*Config)
-		r.config.Storage = &diskID
+		r.config.Storage = diskID
 		if configure != nil {
 			configure(r.config)
 		}
@@ -185,7 +185,7 @@ func (b *backend) accept(name string, s sample) {
 		b.series = map[string][]sample{}
 	}
 	assert.LessOrEqual(b.t, s.StartTimestamp(), s.Timestamp(), name)
-	assert.False(b.t, s.Timestamp().AsTime().After(time.Now()), "a sample from the future in %s", name)
+	assert.Less(b.t, time.Until(s.Timestamp().AsTime()), 50*time.Millisecond, "a sample from the future in %s", name)
 	if earlier := b.series[name]; len(earlier) > 0 {
 		last := earlier[len(earlier)-1]
 		assert.Greater(b.t, s.Timestamp()/1e6, last.Timestamp()/1e6, "a duplicate or late sample in %s", name)

@@ -68,6 +68,15 @@ func TestNewSettingsDoNotReportOldTotalsAgain(t *testing.T) {
 	}
 }
 
+func TestANewTeamDoesNotCountRunningSessionsAgain(t *testing.T) {
+	withRig(t, nil, func(t *testing.T, r *rig) {
+		r.flush(counter(5).since(1).at(10))
+		r.restart()
+		r.flush(counter(6).since(1).at(20).from("team", "red").from(names.Attribution, "team"))
+		assert.Equal(t, []float64{6, 1}, []float64{r.total(), r.total("team:red")})
+	})
+}
+
 func TestDamagedRecordsDoNotStopTheStart(t *testing.T) {
 	withRig(t, nil, func(t *testing.T, r *rig) {
 		r.flush(counter(5).since(1).at(10))
@@ -87,7 +96,7 @@ func TestStartSaysWhatIsWrongWithTheStorage(t *testing.T) {
 		require.NoError(t, r.gate.Shutdown(t.Context()))
 		assert.Len(t, r.disk.content, 2)
 
-		r.config.Storage = new(component.MustNewID("absent"))
+		r.config.Storage = component.MustNewID("absent")
 		assert.ErrorContains(t, r.start(), `"absent", which is not a storage extension`)
 	})
 }

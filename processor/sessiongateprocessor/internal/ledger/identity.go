@@ -50,6 +50,10 @@ func (a label) hash() uint64 {
 	return xxh3.HashStringSeed(a.value, xxh3.HashString(a.key))
 }
 
+func typedHash(hash uint64, value pcommon.Value) uint64 {
+	return hash * uint64(2*value.Type()+1)
+}
+
 // labels sums up a set of attributes. Its hashes are sums, so that order does not matter.
 type labels struct {
 	all     uint64
@@ -65,7 +69,7 @@ func (l *Ledger) readLabels(attributes pcommon.Map, promoted []label) labels {
 	for key, value := range attributes.All() {
 		attribute := label{key, value.AsString()}
 		hash := attribute.hash()
-		sum.all += hash * uint64(2*value.Type()+1)
+		sum.all += typedHash(hash, value)
 		isSession, isRemoved := l.removed[key]
 		switch {
 		case attribute.value == "":
@@ -97,15 +101,17 @@ type source struct {
 }
 
 func (l *Ledger) readSource(resource pmetric.ResourceMetrics, scope pmetric.ScopeMetrics) *source {
-	outer := l.readLabels(resource.Resource().Attributes(), nil)
+	attributes := resource.Resource().Attributes()
+	attribution := attributionKeys(attributes)
+	outer := l.readLabels(attributes, nil)
 	inner := l.readLabels(scope.Scope().Attributes(), nil)
 	library := label{scope.Scope().Name(), scope.Scope().Version()}
 	return &source{
 		resource: resource,
 		scope:    scope,
-		promoted: l.promotedLabels(resource.Resource().Attributes()),
+		promoted: l.promotedLabels(attributes, attribution),
 		labels: labels{
-			all:     combine(outer.all, inner.all, library.hash()),
+			all:     combine(outer.all-attributionHash(attributes, attribution), inner.all, library.hash()),
 			kept:    combine(outer.kept, inner.kept, library.hash()),
 			size:    outer.size + inner.size + len(library.key) + len(library.value),
 			session: cmp.Or(inner.session, outer.session),
@@ -113,15 +119,28 @@ func (l *Ledger) readSource(resource pmetric.ResourceMetrics, scope pmetric.Scop
 	}
 }
 
-// promotedLabels returns the resource attributes to repeat on each point, since Prometheus keeps them off the series.
-func (l *Ledger) promotedLabels(resource pcommon.Map) []label {
-	keys := []string{names.RepositoryURL, names.RepositoryName, names.RepositoryOwner}
+// attributionKeys returns the keys that the user opted into.
+func attributionKeys(resource pcommon.Map) (keys []string) {
 	if list, found := resource.Get(names.Attribution); found {
-		keys = append(keys, strings.Split(list.Str(), ",")...)
+		keys = strings.SplitN(list.Str(), ",", maxAttributionKeys+1)
 	}
-	var promoted []label
-	for _, key := range keys[:min(len(keys), maxPromoted)] {
-		key = strings.TrimSpace(key)
+	return keys[:min(len(keys), maxAttributionKeys)]
+}
+
+// attributionHash is the part of labels.all that content_strip added. It is left out of a stream's identity: a sidecar
+// restarted with a new team is still hearing from the same senders.
+func attributionHash(resource pcommon.Map, keys []string) (sum uint64) {
+	for key, value := range resource.All() {
+		if key == names.Attribution || slices.Contains(keys, key) {
+			sum += typedHash(label{key, value.AsString()}.hash(), value)
+		}
+	}
+	return sum
+}
+
+// promotedLabels returns the resource attributes to repeat on each point, since Prometheus keeps them off the series.
+func (l *Ledger) promotedLabels(resource pcommon.Map, attribution []string) (promoted []label) {
+	for _, key := range append([]string{names.RepositoryURL, names.RepositoryName, names.RepositoryOwner}, attribution...) {
 		_, isRemoved := l.removed[key]
 		if value, found := resource.Get(key); found && !isRemoved && value.AsString() != "" {
 			promoted = append(promoted, label{key, value.AsString()})

@@ -17,10 +17,10 @@ const (
 	// dormantAfter is how long a silent session keeps its place, and an unchanged series is repeated and keeps its own.
 	dormantAfter = time.Hour
 
-	maxFamilies     = 5000
-	maxLabelBytes   = 16 << 10
-	maxPromoted     = 64
-	overflowReserve = 100 // overflow series of one metric that keep their resource
+	maxFamilies        = 5000
+	maxLabelBytes      = 16 << 10
+	maxAttributionKeys = 64
+	overflowReserve    = 100 // overflow series of one metric that keep their resource
 )
 
 var overflowLabel = label{names.Overflow, "true"}

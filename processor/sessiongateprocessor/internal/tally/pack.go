@@ -62,8 +62,18 @@ func appendAll(b []byte, numbers ...uint64) []byte {
 	return b
 }
 
+// appendCounts writes the length, then pairs of a number of zeros and the next count. Most buckets are empty.
 func appendCounts(b []byte, counts []uint64) []byte {
-	return appendAll(appendAll(b, uint64(len(counts))), counts...)
+	b = appendAll(b, uint64(len(counts)))
+	var zeros uint64
+	for i, count := range counts {
+		if count == 0 && i < len(counts)-1 {
+			zeros++
+			continue
+		}
+		b, zeros = appendAll(b, zeros, count), 0
+	}
+	return b
 }
 
 type unpacker struct {
@@ -86,8 +96,14 @@ func (r *unpacker) float() float64 {
 }
 
 func (r *unpacker) counts(counts []uint64) []uint64 {
-	for n := r.next(); n > 0 && !r.damaged; n-- {
-		counts = append(counts, r.next())
+	length := r.next()
+	for uint64(len(counts)) < length && !r.damaged {
+		zeros := r.next()
+		if length > maxExplicitBounds+1 || zeros >= length-uint64(len(counts)) {
+			r.damaged = true
+			break
+		}
+		counts = append(append(counts, make([]uint64, zeros)...), r.next())
 	}
 	return counts
 }
