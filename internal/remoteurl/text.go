@@ -8,7 +8,7 @@ const Placeholder = "[remote]"
 // CleanText rebuilds each remote in text that carries userinfo, a query or a fragment, and puts Placeholder for those
 // that Parse refuses. Text without such a remote comes back as it is, with no allocation.
 func CleanText(text string) string {
-	if len(text) < len("a@b:c.git") {
+	if len(text) < len("git@b:c") || strings.IndexByte(text, ':') < 0 && strings.IndexByte(text, '@') < 0 {
 		return text
 	}
 	for _, sign := range [...]byte{'@', '?', '#'} {
@@ -31,10 +31,15 @@ func cleanWord(word string) string {
 	if !isRemote(word) {
 		return word
 	}
-	if remote, ok := Parse(word); ok {
-		return remote.URL
+	// In --url=https://host/r only what follows the = is the remote.
+	label := ""
+	if scheme, _, isURL := strings.Cut(word, "://"); isURL && !strings.ContainsAny(scheme, ":@") {
+		label = scheme[:strings.LastIndexByte(scheme, '=')+1]
 	}
-	return Placeholder
+	if remote, ok := Parse(word[len(label):]); ok {
+		return label + remote.URL
+	}
+	return label + Placeholder
 }
 
 // isRemote tells a remote from other words: it ends in .git, has one of git's schemes, or has userinfo.
@@ -42,8 +47,9 @@ func isRemote(word string) bool {
 	scheme, rest, isURL := strings.Cut(word, "://")
 	if !isURL {
 		colon, at := strings.IndexByte(word, ':'), strings.IndexByte(word, '@')
-		return colon > 0 && (hasGitSuffix(word[colon:]) || strings.HasPrefix(word, "git@") ||
-			at > colon && !strings.Contains(word[:colon], "/") && strings.Contains(word[at:], "/"))
+		hasPassword := colon > 0 && at > colon+1 && !strings.Contains(word[:colon], "/") && strings.Contains(word[at:], "/")
+		return hasPassword || colon > 0 && strings.HasPrefix(word, "git@") ||
+			max(colon, at) > 0 && hasGitSuffix(word) && !strings.Contains(word, "/.git")
 	}
 	authority, path, _ := strings.Cut(rest, "/")
 	return strings.Contains(authority, "@") || strings.Contains(authority, ":") && strings.Contains(path, "@") ||
@@ -66,7 +72,7 @@ func replaceWords(text string, sign byte, replace func(string) string) string {
 		}
 		start, end := wordAround(text, next+found)
 		next = end
-		word := strings.TrimRight(text[start:end], ".,;)]}")
+		word := strings.TrimRight(text[start:end], ".,:;)]}")
 		if replacement := replace(word); replacement != word {
 			out.WriteString(text[copied:start])
 			out.WriteString(replacement)

@@ -1,7 +1,11 @@
 package gitremoteprocessor
 
 import (
+	"slices"
+	"strings"
+
 	"go.opentelemetry.io/collector/pdata/pcommon"
+	"go.opentelemetry.io/collector/pdata/xpdata/entity"
 
 	"github.com/airlock-otel/airlock/internal/fold"
 	"github.com/airlock-otel/airlock/internal/names"
@@ -23,6 +27,7 @@ type visitor struct {
 func (v *visitor) Resource(resource pcommon.Resource, removed *fold.Removed) uint32 {
 	attributes := resource.Attributes()
 	dropped := v.clean(attributes, removed, 0)
+	entity.ResourceEntityRefs(resource).RemoveIf(v.namesRemote)
 	if url, ok := attributes.Get(names.RepositoryURL); ok {
 		for _, part := range partsOf(v.parse(url.Str())) {
 			if _, present := attributes.Get(part.key); !present && part.value != "" {
@@ -32,6 +37,11 @@ func (v *visitor) Resource(resource pcommon.Resource, removed *fold.Removed) uin
 		}
 	}
 	return dropped
+}
+
+func (v *visitor) namesRemote(ref entity.EntityRef) bool {
+	texts := slices.Concat([]string{ref.SchemaUrl(), ref.Type()}, ref.IdKeys().AsRaw(), ref.DescriptionKeys().AsRaw())
+	return slices.ContainsFunc(texts, func(text string) bool { return v.cleanText(text) != text })
 }
 
 func (v *visitor) Attributes(_ otlpwalk.Level, attributes pcommon.Map, removed *fold.Removed) uint32 {
@@ -54,7 +64,7 @@ func (v *visitor) clean(attributes pcommon.Map, removed *fold.Removed, depth int
 	var remote remoteurl.Remote
 	attributes.RemoveIf(func(key string, value pcommon.Value) bool {
 		switch {
-		case !v.collect && identifiesRepository(key), v.cleanText(key) != key:
+		case !v.collect && identifiesRepository(key), strings.IndexByte(key, '/') >= 0 && v.cleanText(key) != key:
 		case holdsRemote(key):
 			parsed := v.parse(value.Str())
 			if key == names.RepositoryURL && (parsed.URL == "" || parsed.URL != value.Str()) {

@@ -65,6 +65,7 @@ func newKinds(user shape.User, events func(string) bool) map[string]*Kind {
 		"model":      {Clean: shape.Model},
 		"provider":   {Clean: when(shape.Name)},
 		"tool":       {Clean: when(shape.Name)},
+		"named_call": {Clean: when(shape.ID)},
 		"mcp_server": {Clean: when(shape.Name)},
 		"agent":      {Clean: when(shape.Name)},
 		"command":    {Clean: when(shape.Name)},
@@ -79,9 +80,9 @@ func newKinds(user shape.User, events func(string) bool) map[string]*Kind {
 	}
 }
 
-// dropKinds makes the named kinds drop. A remote, a project id and the link to a CI run all give away the repository.
+// dropKinds makes the named kinds drop, along with the kinds that spell such a name out.
 func dropKinds(kinds map[string]*Kind, dropped []string) {
-	also := map[string][]string{"repository": {"remote", "project", "link"}, "pipeline": {"link"}}
+	also := map[string][]string{"repository": {"remote", "project", "link"}, "pipeline": {"link"}, "tool": {"named_call"}}
 	for _, name := range dropped {
 		for _, kind := range append(also[name], name) {
 			kinds[kind] = &Kind{Drop: Setting}

@@ -23,7 +23,7 @@ type User struct {
 // Directory accepts an absolute path, and returns it with the home directory as ~ and without a login name.
 // The path may come from another system or another user, so the usual places of home directories count too.
 func (u User) Directory(path string) (string, bool) {
-	path = strings.ReplaceAll(path, `\`, "/")
+	path = strings.ReplaceAll(strings.TrimPrefix(path, `\\?\`), `\`, "/")
 	if !isDirectory(path) {
 		return "", false
 	}
@@ -39,13 +39,16 @@ func (u User) Directory(path string) (string, bool) {
 			folders[i] = maskedFolder
 		}
 	}
+	if slices.ContainsFunc(folders, isAddress) {
+		return "", false
+	}
 	return strings.Join(folders, "/"), true
 }
 
 func isDirectory(path string) bool {
 	absolute := strings.HasPrefix(path, "/") || strings.HasPrefix(path, "~") || len(path) > 2 && isLetter(path[0]) && path[1:3] == ":/"
 	return absolute && len(path) <= maxDirectory && strings.Count(path, " ") <= 4 && !credential.Issued(path) &&
-		!strings.ContainsFunc(path, unicode.IsControl) && !strings.ContainsAny(path, `"<>|?*`) && !isAddress(path)
+		!strings.ContainsFunc(path, unicode.IsControl) && !strings.ContainsAny(path, `"<>|?*`)
 }
 
 // homeDepth returns how many of folders make up a home directory, or 0.

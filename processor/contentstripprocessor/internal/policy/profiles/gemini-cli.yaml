@@ -18,7 +18,8 @@ keys:
   name: [mimetype]
   term: [decision_source, routing.decision_source, programming_language]
   version: [os_release]
-  id: [prompt_id, gen_ai.tool.call_id]
+  id: [prompt_id]
+  named_call: [gen_ai.tool.call_id] # starts with the name of the tool
   model: [model_name, decision_model, routing.decision_model, embedding_model]
   tool: [function_name]
   mcp_server: [mcp_server_name]
