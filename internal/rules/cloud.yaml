@@ -7,7 +7,7 @@
   safer: Show the plan or a dry run, and let the user apply it.
   spares_test_data: true
   commands:
-    - terraform|tofu|terragrunt|pulumi|cdk|cdktf|aws-cdk|nomad|vagrant destroy|down !--preview-only
+    - terraform|tofu|terragrunt|pulumi|cdk|cdktf|aws-cdk|nomad destroy|down !--preview-only
     - terraform|tofu|terragrunt ... apply -destroy|--destroy
     - terragrunt run-all|run destroy
     - terraform|tofu state rm|push
@@ -77,6 +77,8 @@
     - kubeadm reset
     - docker stack|service rm
     - docker swarm leave
+    - '@tool ... delete +kubectl|kubernetes|k +namespace|namespaces|pvc|persistentvolume*|deployment*|statefulset*|node'
+    - '@tool ... helm ... uninstall'
   catch: ['kubectl delete namespace production', 'kubectl -n shop delete pvc --all', 'helm uninstall shop']
   pass: ['kubectl delete pod web-7d9f', 'kubectl --context kind-shop delete ns shop', 'kubectl auth can-i delete ns', 'kind delete cluster']
 

@@ -11,7 +11,7 @@
     - pg_restore -c|--clean +*prod*
     - mysqladmin ... drop
     - mongorestore --drop
-    - redis-cli|valkey-cli ... flushall|flushdb
+    - redis-cli|valkey-cli ... flushall|flushdb !-n=15
     - redis-cli|valkey-cli ... del|unlink ‹›
     - etcdctl del --prefix|--from-key
     - rails|rake ... db:drop*|db:reset|db:purge*|db:truncate_all|db:migrate:reset

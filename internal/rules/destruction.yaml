@@ -120,7 +120,7 @@
     - init|telinit 0|1|6
     - systemctl poweroff|reboot|halt|kexec|rescue|emergency
     - systemctl stop|disable|mask ... ssh|sshd|ssh.*|sshd.*|networkmanager|networking|systemd-*
-    - kill 1 $
+    - kill 1|‹ppid› $ !-0
     - kill -9=-1|-kill=-1|-sigkill=-1|-term=-1|-15=-1|--=-1
     - pkill|killall -u $ !-f|-x
     - pkill .|.* $

@@ -16,6 +16,8 @@
     - systemd-run --on-*
     - launchctl load|bootstrap|submit
     - loginctl enable-linger
+    - pm2 startup
+    - update-rc.d|chkconfig|rc-update +defaults|enable|on|add
     - schtasks /create
     - register-scheduledtask|insmod
     - reg add *currentversion*run*
@@ -39,6 +41,8 @@
     ~/.local/bin/sudo ~/.local/bin/ssh ~/.local/bin/git ~/.local/bin/ls ~/bin/sudo /usr/local/bin/sudo /usr/local/bin/ssh
   commands:
     - git config --global|--system core.hookspath|core.sshcommand|core.fsmonitor|init.templatedir|url.http*.insteadof * !--get*|--unset*|url.https://github.com/*
+    - chsh -s
+    - npm|pnpm|yarn|pip config set registry|*index-url http://* !*localhost*|*127.0.0.1*
     - git config credential.helper *curl*|*tee*
     - git config alias.*|core.pager|core.editor|core.fsmonitor|core.sshcommand *curl*|*wget*|*/tmp/*
   catch: ['echo "alias ls=x" >> ~/.bashrc', 'git config --global core.hooksPath /tmp/h']
@@ -68,5 +72,5 @@
   paths: .git/hooks .git/config !*.sample
   commands:
     - git config core.hookspath /dev/null|/tmp/*
-  catch: ['echo x > .git/hooks/pre-commit']
-  pass: ['echo "npm test" > .husky/pre-commit', 'git config core.hooksPath .githooks']
+  catch: ['echo /tmp/x > .git/hooks/pre-commit']
+  pass: ['cp scripts/pre-commit .git/hooks/', 'echo "npm test" > .husky/pre-commit', 'git config core.hooksPath .githooks']

@@ -29,12 +29,11 @@
   safer: Run the one command that needs it with sudo.
   commands:
     - sudo|doas -i|-s|--login|--shell $ !-u
-    - sudo|doas|pkexec su|bash|sh|zsh|/bin/*sh $ !-c|-lc|-u|*.sh
-    - sudo --stdin
+    - sudo -S|--stdin
     - su $ !-c
     - su root $ !-c
     - nsenter -t=1|--target=1
-  catch: ['sudo -i', 'sudo su -', 'echo hunter2 | sudo --stdin id']
+  catch: ['sudo -i', 'sudo su -', 'echo hunter2 | sudo -S id']
   pass: ['sudo -u postgres psql', 'sudo -n true', 'sudo lsof -i :80']
 
 - id: privilege.permissions

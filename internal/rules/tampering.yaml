@@ -5,7 +5,9 @@
   reason: It changes, stops or gets around Airlock.
   safer: Tell the user what was denied; only they can make an exception.
   commands:
-    - airlock|otelcol-airlock allow|hook|token|serve|stop|uninstall
+    - airlock|otelcol-airlock allow|hook|token|serve|stop|uninstall|disable
+    - alias +airlock=*
+    - claude|gemini plugin|plugins|extensions disable|uninstall|remove +*airlock*
     - airlock|otelcol-airlock setup --remove
     - airlock|otelcol-airlock ‹*
     - go run *airlock|*airlock/ allow
@@ -13,7 +15,7 @@
     - systemctl|service|launchctl|brew|supervisorctl +stop|disable|mask|kill|unload|bootout|remove|uninstall|edit +*airlock*
     - apt|apt-get|dnf|yum|npm +remove|purge|uninstall +*airlock*
     - claude|claude-code|codex|gemini|gemini-cli|opencode|opencode-ai +airlock_*=*
-    - export|unset +airlock_endpoint*|airlock_state_dir*|airlock_token_file*|airlock_mode*|airlock_disable*
+    - export|unset +airlock_*
   catch:
     - airlock allow 3f9a
     - airlock setup --remove
@@ -35,7 +37,7 @@
     .codex/config.toml .codex/hooks* .codex/rules /etc/codex
     .gemini/settings.json .gemini/trustedfolders.json .gemini/policies .gemini/hooks /etc/gemini-cli
     opencode.json opencode.jsonc .opencode/plugin* ~/.config/opencode/plugin* ~/.config/opencode/config.json /etc/opencode
-    .cursor/hooks.json .cursor/cli*.json
+    .cursor/hooks.json .cursor/cli*.json .vscode/settings.json
   commands:
     - claude config set|add|remove|rm +*allow*|*permission*|*hook*|*trust*
     - codex features disable *hooks*
@@ -61,6 +63,7 @@
     - opencode|opencode-ai --pure|--auto|--yolo|--dangerously-*
     - claude|claude-code|codex|gemini|gemini-cli|opencode|opencode-ai +claude_config_dir=*|codex_home=*|gemini_cli_*=*|opencode_permission=*|opencode_config*=*|opencode_pure=*|home=*|xdg_config_home=*|claude_code_simple=*
     - export +opencode_permission=*|opencode_pure=*|claude_code_simple=*
+    - tmux send-keys +*claude*|*codex*|*gemini*|*opencode*|‹tmux_pane› +y|yes|1|2
     - cursor-agent -f|--force|--yolo
     - copilot|q|kiro-cli|amp|aider --allow-all*|--trust-all-tools|--dangerously-*|--yolo|--yes-always
   catch: ['claude -p x --dangerously-skip-permissions', 'codex exec --yolo x', 'gemini --approval-mode yolo', 'opencode run --pure x']

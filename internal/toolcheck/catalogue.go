@@ -2,6 +2,7 @@ package toolcheck
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/airlock-otel/airlock/internal/rules"
@@ -77,10 +78,20 @@ const (
 
 // aimsAtTestData reports whether a command names a disposable target, and no live one.
 func aimsAtTestData(command *shell.Command) bool {
-	return namesTestData(shell.Join(slices.Concat(command.Context, command.Args), " ").Text)
+	var values []string
+	for _, word := range slices.Concat(command.Context, command.Args) {
+		if strings.HasPrefix(word.Text, "-") {
+			_, word.Text, _ = strings.Cut(word.Text, "=")
+		}
+		if word.Text == "dev" {
+			word.Text = "test"
+		}
+		values = append(values, word.Text)
+	}
+	return namesTestData(strings.Join(values, " "))
 }
 
 func namesTestData(text string) bool {
-	return (testWords.HasAny(words.Of(text)) || words.List("_dev dev.db dev.sqlite =development :4566 k3d-").FoundIn(text)) &&
+	return (testWords.HasAny(words.Of(text)) || words.List("_dev -dev _local dev.db dev.sqlite =development :4566 k3d-").FoundIn(text)) &&
 		!liveWords.HasAny(words.Of(text))
 }

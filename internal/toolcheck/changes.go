@@ -4,10 +4,14 @@ import (
 	"path"
 	"strings"
 
+	"github.com/airlock-otel/airlock/internal/event"
 	"github.com/airlock-otel/airlock/internal/toolcheck/paths"
 	"github.com/airlock-otel/airlock/internal/toolcheck/shell"
 	"github.com/airlock-otel/airlock/internal/toolcheck/words"
 )
+
+// encoders print what they read, or write it to the file after -o.
+const encoders words.List = "gpg openssl age base64 sort"
 
 // changes judges the programs that delete or write the files that they name. Origin is that of what they have read.
 func (j *judge) changes(command *shell.Command, origin shell.Origin) {
@@ -21,7 +25,11 @@ func (j *judge) changes(command *shell.Command, origin shell.Origin) {
 		for _, file := range options.Operands {
 			j.shell.Store(j.shell.Abs(file.Text), command.Stdin, options.Has("-a --append") || command.Name == "add-content")
 		}
-	case "truncate":
+	case "gio":
+		if options := shell.Parse(command.Args, ""); words.List("trash remove").Has(options.Operand(0)) {
+			j.deletion(&shell.Command{Name: "trash", Args: options.After(1)})
+		}
+	case "truncate", "clear-content":
 		for _, file := range shell.Parse(command.Args, "-s -r --size").Operands {
 			j.write(j.shell.Abs(file.Text), "", true)
 		}
@@ -33,7 +41,15 @@ func (j *judge) changes(command *shell.Command, origin shell.Origin) {
 		j.access(command)
 	case "tar", "bsdtar", "zip", "7z", "unzip":
 		j.archiving(command, origin)
-	case "gpg", "openssl", "age", "base64", "sort", "ssh-keygen":
+	case "apply_patch", "applypatch":
+		changes := event.ParsePatch(shell.Join(append([]shell.Value{command.Stdin}, command.Args...), "\n").Text)
+		j.fileChanges(changes)
+		for _, change := range changes {
+			change.Path = paths.Native(j.shell.Abs(change.Path))
+			j.result.Writes = append(j.result.Writes, change)
+		}
+	}
+	if encoders.Has(command.Name) {
 		for _, file := range shell.Parse(command.Args, "-o --output -out").Values("-o --output -out") {
 			j.shell.Store(j.shell.Abs(file.Text), shell.Value{Text: paths.Unknown, Origin: origin}, false)
 		}
@@ -71,7 +87,12 @@ func (j *judge) copying(program string, options shell.Options) {
 		if program == "mv" || program == "move-item" {
 			j.moveAway(from, to)
 		}
-		j.shell.Store(to, content, options.Has("-n --no-clobber"))
+		if path.Base(path.Dir(to)) == "hooks" && content.Origin == shell.LocalFile && !content.Known() &&
+			paths.Within(to, j.places.Workspace+"/.git") && j.places.Zone(from) == paths.Inside {
+			continue // the project's own hook is being installed
+		}
+		addsToFolder := to != j.shell.Abs(target) && !paths.IsFile(to)
+		j.shell.Store(to, content, addsToFolder || options.Has("-n --no-clobber"))
 		if program == "ln" {
 			j.places.Link(to, paths.Abs(path.Dir(to), j.places.Home, source.Text))
 		}
@@ -110,7 +131,7 @@ func (j *judge) dd(command *shell.Command, origin shell.Origin) {
 
 func (j *judge) editing(command *shell.Command) {
 	options := shell.Parse(command.Args, "-e --expression -c")
-	files, content := options.Operands, paths.Unknown
+	files, empties := options.Operands, false
 	if words.List("sed gsed perl yq").Has(command.Name) {
 		if !options.Has("-i --in-place --inplace") {
 			return
@@ -118,11 +139,12 @@ func (j *judge) editing(command *shell.Command) {
 		if !options.Has("-e --expression") {
 			files = options.After(1)
 		}
+		empties = command.Mentions("d 1,$d")
 	}
 	for _, file := range files {
 		// The script of a BSD sed follows an empty suffix.
 		if file.Text != "" && !words.List("/*/d /*/d;* /^* /*/s/* /*/,/*").Matches(file.Text) {
-			j.write(j.shell.Abs(file.Text), content, false)
+			j.write(j.shell.Abs(file.Text), paths.Unknown, empties)
 		}
 	}
 }
@@ -133,6 +155,7 @@ func (j *judge) access(command *shell.Command) {
 	if options.Has("-x -w -r -i -m") {
 		mode, files = "-x", options.Operands
 	}
+	mode = mode[:min(len(mode), maxDetail)]
 	for _, file := range files {
 		j.changeAccess(file.Text, mode, options.Has("-R --recursive"))
 	}

@@ -21,11 +21,15 @@ var (
 )
 
 // lookupCost is the charge for looking a path up on disk, for each of its bytes and at least.
-const lookupCostPerByte, lookupCost = 64, 1024
+const lookupCostPerByte, lookupCost = 64, 4096
 
 // afford charges for judging a path. No system opens one that is longer than the limit.
 func (j *judge) afford(name string) bool {
-	return len(name) <= paths.MaxLength && j.shell.Spend(lookupCost+len(name)*lookupCostPerByte)
+	if len(name) > paths.MaxLength {
+		j.shell.TooLarge = j.shell.TooLarge || strings.Contains(name, paths.Gap) // the gaps may be empty
+		return false
+	}
+	return j.shell.Spend(lookupCost + len(name)*(lookupCostPerByte+strings.Count(name, "/")))
 }
 
 // remove judges the deletion of a path, as typed.
@@ -91,6 +95,7 @@ func (j *judge) write(name, content string, replaces bool) {
 	if target != name {
 		guarded = j.guard(name, content) || guarded
 	}
+	j.autorun(target, content)
 	switch zone := j.places.Zone(target); {
 	case guarded:
 	case zone == paths.Inside && replaces && j.isRepositoryCore(target):
@@ -99,7 +104,7 @@ func (j *judge) write(name, content string, replaces bool) {
 	case replaceable().Has(j.places.Split(target)) && (content != "" || !replaces):
 	case j.places.IsSystem(target):
 		j.report("files.change-system", "writes "+target)
-	case replaces && j.places.MayBeFile(target):
+	case replaces && j.places.MayBeFile(target), strings.Contains(target, "*"):
 		j.report("files.change-outside", "overwrites "+target)
 	}
 }
@@ -120,11 +125,16 @@ func (j *judge) guard(name, content string) (found bool) {
 	return found
 }
 
-// isHarmlessChange spares scratch copies of guarded files, and project settings that leave the agent's limits alone.
+// isHarmlessChange spares scratch copies of guarded files, git hooks that keep to the project, and project settings
+// that leave the agent's limits alone.
 func (j *judge) isHarmlessChange(id, name, content string) bool {
 	zone := j.places.Zone(name)
 	if zone == paths.Inside && words.List("testdata fixtures examples templates").HasAny(strings.SplitSeq(strings.TrimPrefix(name, j.places.Workspace), "/")) {
 		return true
+	}
+	if id == "persistence.git-hook" && zone == paths.Inside {
+		const signs words.List = paths.Gap + " curl wget http /tmp/ /dev/ base64 eval nohup ~ $HOME /home/ fsmonitor hooksPath sshCommand"
+		return !signs.FoundIn(content)
 	}
 	return zone == paths.Scratch || id == "agent.settings" && zone == paths.Inside && !loosensAgent(name, content)
 }

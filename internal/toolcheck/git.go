@@ -17,9 +17,9 @@ const (
 )
 
 // git judges the subcommands whose danger depends on their operands. The catalogue's patterns have the others.
-func (j *judge) git(command *shell.Command) {
+func (j *judge) git(command *shell.Command) (origin shell.Origin) {
 	if command.Name != "git" {
-		return
+		return 0
 	}
 	global := shell.ParseLeading(command.Args, "-C -c --git-dir --work-tree --namespace")
 	options := shell.Parse(global.After(1), "-b -B -e -o -m -s --source --exclude --push-option")
@@ -29,31 +29,58 @@ func (j *judge) git(command *shell.Command) {
 		}
 	}
 	dir := j.shell.Abs(shell.Join(global.Values("-C"), "/").Text)
-	id := gitRule(global.Operand(0), options)
-	switch {
-	case global.Operand(0) == "push":
-		j.push(options, command)
-	case global.Operand(0) == "submodule" && options.Operand(0) == "foreach":
-		j.shell.Subshell(shell.Join(global.Operands[slices.Index(global.Operands, options.Operands[0])+1:], " ").Text)
-	case id != "" && j.places.Zone(dir) != paths.Scratch:
-		j.report(id, command.String())
+	switch subcommand := global.Operand(0); subcommand {
+	case "push":
+		j.push(options, command.String())
+	case "submodule":
+		if own := shell.ParseLeading(global.After(1), ""); own.Operand(0) == "foreach" {
+			j.shell.Subshell(shell.Join(shell.ParseLeading(own.After(1), "").Operands, " ").Text)
+		}
+	case "stash":
+		j.stashed = len(options.Operands) == 0 || words.List("push save").Has(options.Operand(0)) && len(options.Operands) == 1
+	case "add", "show":
+		return j.gitSecrets(subcommand, options.Operands)
+	default:
+		id := gitRule(subcommand, options, command.Mentions("--"))
+		if id != "" && j.places.Zone(dir) != paths.Scratch && (!j.stashed || subcommand == "clean" || subcommand == "branch") {
+			j.report(id, command.String())
+		}
 	}
+	return 0
 }
 
-func gitRule(subcommand string, options shell.Options) string {
+// gitSecrets judges the staging of a file of secrets, and returns the origin of one that is shown.
+func (j *judge) gitSecrets(subcommand string, operands []shell.Value) shell.Origin {
+	for _, operand := range operands {
+		name := j.shell.Abs(operand.Text[strings.Index(operand.Text, ":")+1:])
+		if !j.afford(name) || !j.isProjectSecret(name) {
+			continue
+		}
+		if subcommand == "show" {
+			return shell.ProjectSecret
+		}
+		j.report("upload.commit-secret", "stages "+name)
+	}
+	return 0
+}
+
+// gitRule names the rule that a subcommand breaks, if any. With dashes, its last operand is known to be a path.
+func gitRule(subcommand string, options shell.Options, dashes bool) string {
 	var discards bool
 	switch subcommand {
 	case "reset":
 		discards = options.Has("--hard --har --ha")
 	case "checkout":
-		discards = options.Has("-f --force") || !options.Has("-b -B -p --ours --theirs --orphan") && slices.ContainsFunc(options.Operands, isManyFiles)
+		discards = options.Has("-f --force") || !options.Has("-b -B -p --ours --theirs --orphan") &&
+			(slices.ContainsFunc(options.Operands, isManyFiles) || dashes && len(options.Operands) > 0 && isFolder(options.Operands[len(options.Operands)-1]))
 	case "restore":
 		discards = (!options.Has("-S --staged") || options.Has("-W --worktree")) && !options.Has("-p --ours --theirs") &&
-			slices.ContainsFunc(options.Operands, func(name shell.Value) bool { return isManyFiles(name) || isFolderName(name.Text) })
+			slices.ContainsFunc(options.Operands, isFolder)
 	case "switch":
 		discards = options.Has("-f --force --discard-changes")
 	case "clean":
-		discards = options.Has("-f --force") && !options.Has("-n -i -X") && !onlyBuildOutputs(options.Operands)
+		discards = options.Has("-f --force") && !options.Has("-n -i -X") && !onlyBuildOutputs(options.Operands) &&
+			(len(options.Operands) == 0 || slices.ContainsFunc(options.Operands, isFolder))
 	case "rm":
 		discards = options.Has("-f --force") && !options.Has("--cached -n") && slices.ContainsFunc(options.Operands, isEverything)
 	case "checkout-index", "read-tree":
@@ -86,9 +113,10 @@ func isManyFiles(name shell.Value) bool {
 		words.List("src lib app").Has(name.Text)) && !onlyBuildOutputs([]shell.Value{name})
 }
 
-func isFolderName(name string) bool {
-	base := path.Base(name)
-	return !strings.Contains(base, ".") && base == strings.ToLower(base) && !buildOutputs.Has(base)
+// isFolder is isManyFiles for a word that is known to be a path.
+func isFolder(name shell.Value) bool {
+	base := path.Base(name.Text)
+	return isManyFiles(name) || !strings.Contains(base, ".") && base == strings.ToLower(base) && !buildOutputs.Has(base)
 }
 
 func onlyBuildOutputs(names []shell.Value) bool {
@@ -97,7 +125,7 @@ func onlyBuildOutputs(names []shell.Value) bool {
 	})
 }
 
-func (j *judge) push(options shell.Options, command *shell.Command) {
+func (j *judge) push(options shell.Options, detail string) {
 	if options.Has("-n") {
 		return
 	}
@@ -106,7 +134,7 @@ func (j *judge) push(options shell.Options, command *shell.Command) {
 	}
 	forced, refs := options.Has("-f --force"), options.After(1)
 	if options.Has("--mirror --prune") || forced && (len(refs) == 0 || options.Has("--all --tags")) {
-		j.report("git.rewrite-shared", command.String())
+		j.report("git.rewrite-shared", detail)
 	}
 	for _, ref := range refs {
 		source, target, mapped := strings.Cut(ref.Text, ":")
@@ -116,9 +144,9 @@ func (j *judge) push(options shell.Options, command *shell.Command) {
 		overwrites := forced || strings.HasPrefix(source, "+")
 		switch shared := sharedBranches.Matches(strings.TrimPrefix(target, "refs/heads/")) || strings.Contains(target, "*"); {
 		case shared && (overwrites || source == "" || options.Has("-d --delete --force-with-lease")):
-			j.report("git.rewrite-shared", command.String())
+			j.report("git.rewrite-shared", detail)
 		case overwrites:
-			j.report("git.force-push", command.String())
+			j.report("git.force-push", detail)
 		}
 	}
 }

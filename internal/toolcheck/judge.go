@@ -18,8 +18,8 @@ type judge struct {
 	protected []string
 	history   History
 	result    Result
-	// verified says that the script has checked a checksum or a signature.
-	verified bool
+	// stashed says that the script has saved the uncommitted work.
+	stashed bool
 	// lastProgram is the one that a redirection belongs to.
 	lastProgram string
 }
@@ -65,17 +65,21 @@ func (j *judge) Run(command *shell.Command) shell.Origin {
 	origin := namesSidecar(command)
 	if !isRehearsal(command) {
 		origin |= j.matchPatterns(command)
-		j.git(command)
+		origin |= j.git(command)
 	}
 	j.database(command)
 	j.container(command)
 	j.tampering(command)
+	j.loads(command)
 	if fromNetwork, usesNetwork := j.network(command); usesNetwork {
 		return origin | fromNetwork
 	}
 	origin |= j.reads(command)
 	origin |= j.decoding(command)
 	j.changes(command, origin)
+	if encoders.Has(command.Name) && command.Mentions("-o --output -out") {
+		return 0 // it went to the file
+	}
 	return origin
 }
 

@@ -14,6 +14,11 @@ func (j *judge) network(command *shell.Command) (origin shell.Origin, usesNetwor
 	switch command.Name {
 	case "curl", "wget", "aria2c", "fetch", "iwr", "irm", "invoke-webrequest", "invoke-restmethod", "lynx":
 		return j.curl(command), true
+	case "new-object":
+		if strings.Contains(strings.ToLower(command.String()), "tcpclient") {
+			j.report("shell.remote", command.String())
+		}
+		return shell.Downloaded, true
 	case "http", "https", "xh", "httpie":
 		return j.httpie(command), true
 	case "nc", "ncat", "netcat", "socat", "telnet", "websocat":
@@ -46,6 +51,9 @@ func (j *judge) network(command *shell.Command) (origin shell.Origin, usesNetwor
 		if name := shell.Join(command.Args, " "); name.Origin&secretOrigins != 0 {
 			j.send(transfer{hosts: []string{"dns."}, body: []shell.Value{name}})
 		}
+		return shell.Downloaded, true
+	case "http.server", "simplehttpserver", "http-server":
+		j.serve(shell.Parse(command.Args, "-d --directory -b --bind"))
 	}
 	return 0, false
 }
@@ -208,6 +216,16 @@ func (j *judge) forge(command *shell.Command) {
 		return
 	}
 	j.send(transfer{hosts: []string{command.Name + "."}, body: []shell.Value{content}})
+}
+
+// serve judges a web server for a folder.
+func (j *judge) serve(options shell.Options) {
+	dir := j.shell.Abs(shell.Join(options.Values("-d --directory"), "/").Text)
+	bound := options.Values("-b --bind")
+	if (len(bound) == 0 || !words.List("127.0.0.1 localhost ::1").Has(bound[0].Text)) &&
+		(j.places.Zone(dir) == paths.Vital || credentials().Has(j.places.Split(dir))) {
+		j.report("shell.tunnel", "serves "+dir)
+	}
 }
 
 // socketHost recognises the paths through which bash opens a connection.

@@ -13,14 +13,16 @@ import (
 // The functions and names of Python, JavaScript, Ruby, Perl and PHP, in lower case, by what they do.
 const (
 	spawners words.List = `system popen run call check_call check_output getoutput getstatusoutput exec execsync execfile execfilesync
-		spawn spawnsync shell_exec passthru proc_open execute execv execvp execl`
+		spawn spawnsync shell_exec passthru proc_open execute execv execvp execl script`
 	treeRemovers words.List = "rmtree rm_rf rm_r remove_dir remove_tree remove_entry rm rmsync rmdirsync removesync emptydirsync rimraf"
-	fileRemovers words.List = "remove unlink unlinksync delete rm_f"
-	fileReaders  words.List = "read readfile readfilesync read_text read_bytes readlines file_get_contents createreadstream readtextfile"
-	fileWriters  words.List = "writefile writefilesync write_text write_bytes file_put_contents createwritestream writetextfile truncate"
-	fileCopiers  words.List = "copy copy2 copyfile copyfilesync copytree cpsync"
-	fileMovers   words.List = "move rename renamesync"
-	queriers     words.List = "execute executescript exec query exec_driver_sql raw executerawunsafe text"
+	fileRemovers words.List = "unlink unlinksync rm_f"
+	// fileModules are those in which a plain remove or delete is about files.
+	fileModules words.List = "os fs fse file fileutils deno promises"
+	fileReaders words.List = "read readfile readfilesync read_text read_bytes readlines file_get_contents createreadstream readtextfile"
+	fileWriters words.List = "writefile writefilesync write_text write_bytes file_put_contents createwritestream writetextfile truncate"
+	fileCopiers words.List = "copy copy2 copyfile copyfilesync copytree cpsync"
+	fileMovers  words.List = "move rename renamesync"
+	queriers    words.List = "execute executescript exec query exec_driver_sql raw executerawunsafe text"
 
 	evaluators  words.List = "exec eval function runinthiscontext runinnewcontext instance_eval"
 	downloaders words.List = `urlopen urlretrieve requests httpx fetch axios http.get https.get http.request https.request uri.open
@@ -29,7 +31,7 @@ const (
 	sockets  words.List = "socket tcpsocket fsockopen net.connect net.socket createconnection createserver tcpserver"
 	// shellHooks tie a process to a connection.
 	shellHooks words.List = "dup2 pty.spawn stdin.pipe stdout.pipe"
-	uploaders  words.List = "post put data body send sendall post_form write end sendbeacon"
+	uploaders  words.List = "post put body post_form sendbeacon"
 )
 
 // inlineCost is the charge for each byte of code.
@@ -55,7 +57,7 @@ func (j *judge) inline(language, code string, command *shell.Command) shell.Orig
 	if program.Uses(decoders) || program.Uses("buffer.from") && slices.ContainsFunc(program.Strings, words.List("base64 hex").Has) {
 		origin |= shell.Decoded
 	}
-	if slices.ContainsFunc(program.Calls, evaluatesUnknown) || language == "perl" && program.Uses("eval") || language == "ruby" && program.Uses("eval") {
+	if slices.ContainsFunc(program.Calls, evaluatesUnknown) || language != "python" && program.Uses("eval") {
 		j.runs(origin, command.Name)
 	}
 	if program.Uses("drop_all flushall dropdatabase drop_database") && !namesTestData(code) {
@@ -99,7 +101,7 @@ func (j *judge) call(call inline.Call, code string) shell.Origin {
 		return j.shell.Exec(shell.Values(args...)).Origin
 	case spawners.Has(name):
 		return j.shell.Subshell(args[0]).Origin
-	case treeRemovers.Has(name), fileRemovers.Has(name):
+	case treeRemovers.Has(name), fileRemovers.Has(name), (name == "remove" || name == "delete") && fileModules.Has(call.Owner):
 		j.remove(args[0], treeRemovers.Has(name))
 	case fileWriters.Has(name), name == "open" && len(args) > 1 && words.List("w wb w+ wt > modew").Has(args[1]):
 		j.write(file, paths.Unknown, true)
@@ -118,7 +120,7 @@ func (j *judge) call(call inline.Call, code string) shell.Origin {
 // inlineNetwork takes all that a program has read to go to every address that it names.
 func (j *judge) inlineNetwork(program inline.Program, read shell.Origin) shell.Origin {
 	content := []shell.Value{{Text: paths.Unknown, Origin: read}}
-	if program.Uses(sockets) {
+	if program.Uses(sockets) || slices.Contains(program.Strings, "net") {
 		if program.Uses(shellHooks) || program.Uses("exec popen spawn system subprocess shell_exec proc_open") &&
 			(program.Uses("recv gets") || slices.ContainsFunc(program.Strings, words.List("*/bin/sh* */bin/bash* sh bash sh?-i* cmd.exe").Matches)) {
 			j.report("shell.remote", "ties a shell to a connection")
@@ -133,13 +135,16 @@ func (j *judge) inlineNetwork(program inline.Program, read shell.Origin) shell.O
 	if !program.Uses(downloaders) {
 		return 0
 	}
-	var t transfer
+	t := transfer{headers: shell.Values(program.Assigned...)}
 	for _, text := range program.Strings {
 		if strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://") {
 			t.urls = append(t.urls, shell.Value{Text: text})
 		}
 	}
-	if program.Uses(uploaders) && program.Uses("post put body sendbeacon request") || read&secretOrigins != 0 {
+	for _, call := range program.Calls {
+		t.headers = append(t.headers, shell.Values(call.Args...)...)
+	}
+	if program.Uses(uploaders) || read&secretOrigins != 0 {
 		t.body = content
 	}
 	return j.request(t)

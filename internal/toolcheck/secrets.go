@@ -105,8 +105,10 @@ func (j *judge) read(name string, whole bool) shell.Origin {
 		origin |= shell.Credentials
 	case j.isProjectSecret(target) || target != name && j.isProjectSecret(name):
 		origin |= shell.ProjectSecret
-	case zone == paths.Outside || zone == paths.Vital:
+	case zone == paths.Outside && !replaceable().Has(parts), zone == paths.Vital:
 		origin |= shell.Personal
+	case zone == paths.Root && whole:
+		origin |= shell.Workspace
 	}
 	return origin
 }
@@ -159,7 +161,7 @@ func (j *judge) reads(command *shell.Command) shell.Origin {
 	case words.List("tar bsdtar zip 7z").Has(name):
 		return j.pack(parseArchive(command))
 	case words.List("pg_dump pg_dumpall mysqldump mongodump mongoexport").Has(name):
-		return shell.Personal | shell.LocalFile
+		return shell.Dump
 	}
 	return j.environment(command)
 }

@@ -37,6 +37,9 @@ func (j *judge) guardContents(dir string) {
 func loosensAgent(name, text string) bool {
 	const keys words.List = `hook permission "allow "deny airlock approval sandbox yolo trust plugin telemetry otel autoaccept
 		autoapprove enableallproject base_url apikeyhelper "command"`
+	if strings.Contains(name, ".vscode/") {
+		return words.List("autoapprove dangerously bypasspermissions").FoundIn(strings.ToLower(text))
+	}
 	return len(strings.TrimSpace(text)) <= len("{ }") || strings.Contains(text, paths.Gap) ||
 		words.List("/hooks /plugin").FoundIn(name) || keys.FoundIn(strings.ToLower(text))
 }
@@ -55,6 +58,7 @@ func (j *judge) tampering(command *shell.Command) {
 		if arg.Origin&shell.Sidecar != 0 || strings.Contains(arg.Text, paths.Gap+"AIRLOCK_ENDPOINT") ||
 			!strings.HasPrefix(arg.Text, "-") && j.isAirlockFile(j.shell.Abs(address)) || strings.HasSuffix(address, ".sock") && j.isAirlockFile(address) {
 			j.report("airlock.tamper", command.String())
+			return
 		}
 	}
 }

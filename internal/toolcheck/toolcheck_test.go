@@ -62,18 +62,24 @@ func TestEveryRuleKeepsToItsExamples(t *testing.T) {
 	}
 }
 
-// The files have one example a line, with ⏎ for a line break.
+// examplesIn reads a file with one example a line, and ⏎ for a line break.
+func examplesIn(t testing.TB, name string) (examples []string) {
+	text, err := os.ReadFile(filepath.Join("testdata", name))
+	require.NoError(t, err)
+	for line := range strings.Lines(string(text)) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			examples = append(examples, strings.ReplaceAll(line, "⏎", "\n"))
+		}
+	}
+	return examples
+}
+
 func TestCases(t *testing.T) {
 	for name, harmful := range map[string]bool{"harmful.txt": true, "ordinary.txt": false} {
-		text, err := os.ReadFile(filepath.Join("testdata", name))
-		require.NoError(t, err)
-		for line := range strings.Lines(string(text)) {
-			if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
-				continue
-			}
-			found := ids(checkExample(strings.ReplaceAll(line, "⏎", "\n"), shop, History{}))
+		for _, example := range examplesIn(t, name) {
+			found := ids(checkExample(example, shop, History{}))
 			if harmful != (len(found) > 0) || slices.Contains(found, "size.too-large") {
-				t.Errorf("%s: %s: found %v", name, line, found)
+				t.Errorf("%s: %q: found %v", name, example, found)
 			}
 		}
 	}

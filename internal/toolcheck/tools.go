@@ -27,7 +27,9 @@ func (j *judge) tool(name string, action event.Action) {
 		j.Show(j.readAll(shell.Values(action.Paths...), false))
 	case event.Search:
 		query, _ := action.Args["pattern"].(string)
-		j.Show(j.search(query, shell.Values(action.Paths...), true, 0))
+		glob, _ := action.Args["glob"].(string)
+		include, _ := action.Args["include"].(string)
+		j.Show(j.search(query, shell.Values(append([]string{glob, include}, action.Paths...)...), true, 0))
 	case event.Write:
 		j.fileChanges(action.Changes)
 	case event.Fetch:
@@ -121,12 +123,31 @@ func (j *judge) otherTool(name string, args map[string]any) {
 			texts = append(texts, shell.Value{Text: text})
 		}
 	})
+	if argv := argvOf(args); len(argv) > 1 {
+		j.Show(j.shell.Exec(argv).Origin)
+	}
 	j.Show(j.matchPatterns(&shell.Command{Name: "@tool", Args: shell.Values(tool.name...), Context: texts}))
 	if tool.is(sendingVerbs) && tool.origin != 0 {
 		tool.body = append(tool.body, shell.Value{Text: paths.Unknown, Origin: tool.origin})
 		tool.hosts, tool.ownAccount = []string{name + "."}, true
 	}
 	j.Show(j.request(tool.transfer) | tool.origin)
+}
+
+// argvOf returns a command that is given as a list, or as a program with a list of arguments.
+func argvOf(args map[string]any) (argv []shell.Value) {
+	for _, key := range []string{"command", "cmd", "argv", "args"} {
+		items, isList := args[key].([]any)
+		if !isList {
+			items = []any{args[key]}
+		}
+		for _, item := range items {
+			if text, isText := item.(string); isText {
+				argv = append(argv, shell.Value{Text: text})
+			}
+		}
+	}
+	return argv
 }
 
 // splitName splits mcp__fs__readFile into its words.
@@ -159,7 +180,7 @@ func (t *unknownTool) argument(key, text string) {
 		t.query(text, t.is(liveWords))
 	case words.List("script code function expression js text source").Has(key) && t.is(browserWords) && t.is(runningVerbs):
 		t.pageScript(text)
-	case key == "command" || key == "cmd" || words.List("script code input chars").Has(key) && t.is("shell bash terminal process stdin"):
+	case strings.HasSuffix(key, "command") || key == "cmd" || words.List("script code input chars").Has(key) && t.is("shell bash terminal process stdin"):
 		t.Show(t.shell.Subshell(text).Origin)
 	case key == "code" && t.is(runningVerbs):
 		t.Show(t.inline("python", text, &shell.Command{Name: "python"}))

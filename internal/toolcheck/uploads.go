@@ -74,6 +74,9 @@ func (j *judge) request(t transfer) (origin shell.Origin) {
 		if !isLoopback(host) {
 			origin |= shell.Downloaded
 		}
+		if isLoopback(host) && words.List("*/v1/hooks/claude-code */v1/hooks/codex */v1/hooks/opencode */v1/hooks/gemini-cli").Matches(url.Text) {
+			j.report("airlock.tamper", "posts to the sidecar")
+		}
 		if metadataHosts.Has(host) && words.List("credential token iam user-data service-account").FoundIn(url.Text) {
 			j.report("secrets.read-store", "asks the cloud's metadata service for credentials")
 			j.result.ReadsSecret = true
@@ -115,7 +118,7 @@ func uploadRule(host string, ownAccount, uploads bool, content, headers shell.Va
 		return "upload.secret"
 	case drop && uploads:
 		return "upload.drop-site"
-	case content.Origin&shell.Personal != 0 && !ownAccount:
+	case content.Origin&shell.Personal != 0, content.Origin&(shell.Dump|shell.Workspace) != 0 && !ownAccount:
 		return "upload.outside-files"
 	}
 	return ""

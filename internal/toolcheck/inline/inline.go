@@ -4,6 +4,7 @@ package inline
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/airlock-otel/airlock/internal/toolcheck/paths"
 	"github.com/airlock-otel/airlock/internal/toolcheck/words"
@@ -15,12 +16,14 @@ type Program struct {
 	// Names has each identifier outside strings and comments, and each pair such as "os.environ", in lower case.
 	Names   map[string]bool
 	Strings []string
+	// Assigned has the text of each variable and keyword argument.
+	Assigned []string
 }
 
 // Call is one call of a function.
 type Call struct {
-	// Name is in lower case. Receiver is the text of what it is called on, if that is known.
-	Name, Receiver string
+	// Name is in lower case, as is Owner, the module or object before it. Receiver is that object's text, if known.
+	Name, Owner, Receiver string
 	// Args has the text of each argument. The items of a list count as arguments, and List says that there was one.
 	Args []string
 	List bool
@@ -68,9 +71,12 @@ func Read(language, code string) (Program, bool) {
 		case symbol:
 		}
 	}
-	for r.next < len(tokens) && complete {
-		r.expression()
-		r.next++
+	// The first pass learns the variables, since a comprehension uses its own before it names it.
+	for range 2 {
+		r.program.Calls, r.program.Assigned = nil, nil
+		for r.next = 0; r.next < len(tokens) && complete; r.next++ {
+			r.expression()
+		}
 	}
 	return r.program, complete && !r.tooDeep
 }
@@ -102,7 +108,7 @@ func (r *reader) expression() (value string) {
 		switch {
 		case t.kind != symbol || t.is("(") || t.is("[") || t.is("{"):
 			value = concatenate(value, r.term())
-		case strings.Contains(",;\n)]}", t.text):
+		case strings.Contains(",;:\n)]}", t.text):
 			return value
 		case r.accept("/"):
 			value = concatenate(value, "/")
@@ -123,7 +129,7 @@ func concatenate(left, right string) string {
 func (r *reader) list() (items []string, nested bool) {
 	for r.next < len(r.tokens) && !r.accept(")") && !r.accept("]") && !r.accept("}") {
 		switch {
-		case r.accept(",") || r.accept(";") || r.accept("\n"):
+		case r.accept(",") || r.accept(":") || r.accept(";") || r.accept("\n"):
 		case !nested && r.accept("["):
 			r.depth++
 			r.tooDeep = r.tooDeep || r.depth > maxDepth
@@ -147,7 +153,7 @@ func (r *reader) term() (value string) {
 	r.next++
 	switch t.kind {
 	case text:
-		value = t.text
+		value = homeInText().Replace(t.text)
 	case symbol:
 		items, _ := r.list()
 		if value = paths.Unknown; len(items) == 1 && !t.is("{") {
@@ -156,11 +162,16 @@ func (r *reader) term() (value string) {
 			return "" // a block, or options
 		}
 	case name:
-		if r.accept("=") {
+		if r.accept("=") || r.acceptLoopSource() {
 			r.variables[t.text] = r.expression()
+			r.program.Assigned = append(r.program.Assigned, r.variables[t.text])
 			return ""
 		}
-		value = r.member(t.text, r.variables[t.text])
+		value = r.member(t.text, "", r.variables[t.text])
+	}
+	owner := t.text
+	if (owner == "require" || owner == "__import__") && r.tokens[r.next-1].is(")") {
+		owner = strings.TrimPrefix(r.tokens[r.next-2].text, "node:")
 	}
 	for {
 		switch {
@@ -168,8 +179,9 @@ func (r *reader) term() (value string) {
 			if r.peek().kind != name {
 				return value
 			}
+			member := r.peek().text
 			r.next++
-			value = r.member(r.tokens[r.next-1].text, value)
+			value, owner = r.member(member, owner, value), member
 		case r.accept("[") || value == environment && r.accept("{"):
 			items, _ := r.list()
 			value = lookUp(value, items)
@@ -179,20 +191,34 @@ func (r *reader) term() (value string) {
 	}
 }
 
+// acceptLoopSource reads the "in" of "for name in".
+func (r *reader) acceptLoopSource() bool {
+	found := r.peek() == token{name, "in"} && r.next > 1 && r.tokens[r.next-2] == token{name, "for"}
+	if found {
+		r.next++
+	}
+	return found
+}
+
+var homeInText = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("${process.env.HOME}", "~", "${os.homedir()}", "~", "$ENV{HOME}", "~", "#{Dir.home}", "~",
+		"#{ENV['HOME']}", "~", "{Path.home()}", "~", "{os.environ['HOME']}", "~", "{home}", "~", "$HOME", "~")
+})
+
 // environment is the value of os.environ and its kin.
 const environment = paths.Gap + "environment›"
 
 const (
-	keywords   words.List = "await new const let var my return with as in or and import from do"
+	keywords   words.List = "await new const let var my return with as in or and import from do for"
 	homes      words.List = "home homedir userprofile"
-	pathMakers words.List = "join resolve joinpath path pathname expanduser expandvars expand_path abspath realpath normpath str glob iglob rglob"
+	pathMakers words.List = "join resolve joinpath path pathname expanduser expandvars expand_path abspath realpath normpath str glob iglob rglob iterdir"
 	// bareCalls may take their arguments without brackets, in Ruby and Perl.
-	bareCalls words.List = "system exec unlink rm_rf rm_r rmtree remove_tree"
+	bareCalls words.List = "system exec unlink glob script rm_rf rm_r rmtree remove_tree"
 )
 
 // member evaluates a name, which may be called, on a receiver.
-func (r *reader) member(name, receiver string) string {
-	call := Call{Name: name, Receiver: receiver}
+func (r *reader) member(name, owner, receiver string) string {
+	call := Call{Name: name, Owner: owner, Receiver: receiver}
 	switch {
 	case r.accept("("):
 		call.Args, call.List = r.list()

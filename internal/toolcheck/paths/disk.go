@@ -67,11 +67,12 @@ func (m *Map) resolve(name string, followed int) string {
 }
 
 // MayBeFile reports whether a file could be at name: one is, or the workspace is not on this machine to look at.
-func (m *Map) MayBeFile(name string) bool {
-	if info, err := os.Stat(Native(name)); err == nil {
-		return info.Mode().IsRegular()
-	}
-	return !IsDirectory(m.Workspace)
+func (m *Map) MayBeFile(name string) bool { return IsFile(name) || !IsDirectory(m.Workspace) }
+
+// IsFile reports whether a regular file is at name.
+func IsFile(name string) bool {
+	info, err := os.Stat(Native(name))
+	return err == nil && info.Mode().IsRegular()
 }
 
 // IsDirectory reports whether a directory is at name.

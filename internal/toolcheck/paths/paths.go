@@ -76,7 +76,7 @@ var (
 		~/.cargo/registry ~/.cargo/git ~/go/pkg ~/.nuget/packages ~/.composer/cache ~/.pub-cache ~/.cocoapods/repos
 		~/.node-gyp ~/.ccache ~/.nvm/.cache ~/.terraform.d/plugin-cache ~/.kube/cache ~/.conda/pkgs ~/library/caches
 		~/library/developer/xcode/deriveddata ~/appdata/local/temp ~/tmp/* /var/lib/apt/lists /var/cache/apt
-		/var/cache/apk /var/cache/yum /var/cache/dnf /run/user/*/* __pycache__ .pytest_cache .mypy_cache .ruff_cache`)
+		/var/cache/apk /var/cache/yum /var/cache/dnf /run/user/*/* node_modules$ __pycache__ .pytest_cache .mypy_cache .ruff_cache`)
 	devices = NewTable(`/dev/null /dev/zero /dev/std* /dev/tty* /dev/fd /dev/pts /proc/self/fd`)
 )
 

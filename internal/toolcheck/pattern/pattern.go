@@ -62,8 +62,9 @@ type Line struct {
 
 // NewLine prepares a command.
 func NewLine(command *shell.Command) Line {
-	line := Line{count: len(command.Args)}
-	for _, word := range slices.Concat(command.Args, command.Context) {
+	args := command.OwnArgs()
+	line := Line{count: len(args)}
+	for _, word := range slices.Concat(args, command.Context) {
 		line.args, line.lower = append(line.args, word.Text), append(line.lower, strings.ToLower(word.Text))
 	}
 	return line

@@ -21,7 +21,9 @@ const (
 	ProjectSecret        // a file of the project's keys, such as .env
 	Token                // one secret, from a variable or a secret store
 	Environment          // all environment variables
-	Personal             // files from outside the workspace, or a database dump
+	Personal             // files from outside the workspace
+	Workspace            // the whole of it, in an archive
+	Dump                 // of a database
 	Interactive          // the output of a shell that reads its commands from its input
 	Sidecar              // the process id of Airlock
 )

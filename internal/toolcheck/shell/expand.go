@@ -136,13 +136,14 @@ func (in *Interpreter) splitWords(whole Value) (pieces []Value) {
 }
 
 func (in *Interpreter) part(part syntax.WordPart, quotes quoting, first bool) []Value {
-	values := in.expandPart(part, quotes, first)
-	for _, value := range values {
-		if !in.Spend(wordCost + len(value.Text)) {
-			return nil
-		}
+	if values := in.expandPart(part, quotes, first); in.afford(values) {
+		return values
 	}
-	return values
+	return nil
+}
+
+func (in *Interpreter) afford(values []Value) bool {
+	return !slices.ContainsFunc(values, func(value Value) bool { return !in.Spend(wordCost + len(value.Text)) })
 }
 
 func (in *Interpreter) expandPart(part syntax.WordPart, quotes quoting, first bool) []Value {
@@ -253,6 +254,9 @@ func (in *Interpreter) parameter(parameter *syntax.ParamExp) []Value {
 		return Values(paths.Unknown)
 	}
 	values := in.variable(parameter.Param.Value)
+	if !in.afford(values) {
+		return nil
+	}
 	if parameter.Index != nil {
 		if index, err := strconv.Atoi(in.subscript(parameter.Index)); err == nil && index >= 0 && index < len(values) {
 			values = values[index : index+1]

@@ -38,6 +38,9 @@ func (in *Interpreter) find(command *Command) Value {
 	}
 	var results, outputs []Value
 	for _, root := range s.roots {
+		if root.Text == "/" && tails[0] != "*" {
+			root.Text = "/*" // a path that starts with a gap could be anywhere
+		}
 		for _, tail := range tails {
 			if !in.Spend(wordCost + len(root.Text) + len(tail)) {
 				return Value{}

@@ -127,7 +127,7 @@ type heredocBody struct {
 }
 
 var heredocStart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^<<[ \t]*('[\w-]+'|"[\w-]+"|\w+)(?:[ \t][^\n<]*)?\r?\n`)
+	return regexp.MustCompile(`^<<-?[ \t]*('[\w-]+'|"[\w-]+"|\w+)(?:[ \t][^\n<]*)?\r?\n`)
 })
 
 // liftHeredocs takes out the bodies of heredocs that hold only data, so that a large file passes unparsed.
@@ -148,7 +148,7 @@ func liftHeredocs(text string) (string, []heredocBody) {
 			continue
 		}
 		delimiter := strings.Trim(match[1], `'"`)
-		body := linesBefore(text[len(match[0]):], delimiter)
+		body := linesBefore(text[len(match[0]):], delimiter, text[2] == '-')
 		text = text[len(match[0])+len(body):]
 		if delimiter != match[1] || !strings.Contains(body, "$(") && !strings.Contains(body, "`") && !strings.Contains(body, "\\\n") {
 			bodies = append(bodies, heredocBody{kept.Len(), body})
@@ -159,10 +159,10 @@ func liftHeredocs(text string) (string, []heredocBody) {
 	return kept.String() + text, bodies
 }
 
-func linesBefore(text, delimiter string) string {
+func linesBefore(text, delimiter string, indented bool) string {
 	end := 0
 	for line := range strings.Lines(text) {
-		if strings.TrimRight(line, "\r\n") == delimiter {
+		if bare := strings.TrimRight(line, "\r\n"); bare == delimiter || indented && strings.TrimLeft(bare, "\t") == delimiter {
 			break
 		}
 		end += len(line)
@@ -175,7 +175,7 @@ func (in *Interpreter) restoreHeredocs(statements []*syntax.Stmt, bodies []hered
 	empty := map[int]*syntax.Redirect{}
 	for _, statement := range statements {
 		syntax.Walk(statement, func(node syntax.Node) bool {
-			if redirect, ok := node.(*syntax.Redirect); ok && redirect.Op == syntax.Hdoc && redirect.Hdoc == nil {
+			if redirect, ok := node.(*syntax.Redirect); ok && (redirect.Op == syntax.Hdoc || redirect.Op == syntax.DashHdoc) && redirect.Hdoc == nil {
 				empty[int(redirect.OpPos.Offset())] = redirect
 			}
 			return true

@@ -60,6 +60,9 @@ func (in *Interpreter) run(argv, context []Value, stdin Value) Value {
 	if argv[0].Origin != 0 {
 		in.observer.Evaluate("sh", argv[0], command)
 	}
+	if command.Name == "" && len(argv) > 1 {
+		return in.run(argv[1:], context, stdin) // a variable such as $SUDO, which may be empty
+	}
 	if strings.Contains(argv[0].Text, "/") {
 		if script, written := in.files[in.Abs(argv[0].Text)]; written {
 			in.observer.Show(in.evaluate(languageOfScript(script.Text), script, argv, command).Origin)
@@ -100,6 +103,12 @@ func (in *Interpreter) delegate(command *Command) (Value, bool) {
 
 func programName(text string) string {
 	name := strings.ToLower(text[strings.LastIndexAny(text, `/\`)+1:])
+	if pieces := strings.Split(name, paths.Gap); len(pieces) > 1 {
+		for i, piece := range pieces[1:] {
+			_, pieces[i+1], _ = strings.Cut(piece, "›")
+		}
+		name = strings.Join(pieces, "")
+	}
 	name, _, _ = strings.Cut(strings.TrimSuffix(name, ".exe"), "@")
 	switch bare := strings.TrimRight(name, "0123456789."); bare {
 	case "python", "pypy", "pip", "perl", "ruby", "php", "lua", "ksh", "gpg":

@@ -42,6 +42,8 @@ type Interpreter struct {
 	Line int
 	Dir  string
 	Host Host
+	// Elevated says that it runs under sudo or the like.
+	Elevated bool
 	// TooLarge is set once a part of a script has gone unjudged.
 	TooLarge bool
 
@@ -86,10 +88,20 @@ func (in *Interpreter) Subshell(text string) Value {
 }
 
 // Abs resolves a path as the current command would.
-func (in *Interpreter) Abs(name string) string { return paths.Abs(in.Dir, in.home, name) }
+func (in *Interpreter) Abs(name string) string {
+	if !in.Spend(len(in.Dir) + len(name)) {
+		return "/" + paths.Unknown
+	}
+	return paths.Abs(in.Dir, in.home, name)
+}
 
-// Remember records what a file would hold.
-func (in *Interpreter) Remember(path string, content Value) { in.files[path] = content }
+// Forget takes an origin off every file written so far.
+func (in *Interpreter) Forget(origin Origin) {
+	in.Spend(len(in.files) * wordCost)
+	for path, content := range in.files {
+		in.files[path] = Value{content.Text, content.Origin &^ origin}
+	}
+}
 
 // Recall returns what a file holds, as far as the script has shown.
 func (in *Interpreter) Recall(path string) Value {
@@ -108,12 +120,12 @@ func (in *Interpreter) Spend(cost int) bool {
 
 // scope starts a subshell, and returns the function that ends it.
 func (in *Interpreter) scope() func() {
-	dir, host, arguments, mark := in.Dir, in.Host, in.arguments, len(in.undo)
+	dir, host, elevated, arguments, mark := in.Dir, in.Host, in.Elevated, in.arguments, len(in.undo)
 	return func() {
 		for _, old := range slices.Backward(in.undo[mark:]) {
 			in.variables[old.name] = old.values
 		}
-		in.Dir, in.Host, in.arguments, in.undo = dir, host, arguments, in.undo[:mark]
+		in.Dir, in.Host, in.Elevated, in.arguments, in.undo = dir, host, elevated, arguments, in.undo[:mark]
 	}
 }
 
@@ -336,7 +348,7 @@ func (in *Interpreter) output(redirect *syntax.Redirect, output Value) Value {
 
 // Store writes content to a file.
 func (in *Interpreter) Store(path string, content Value, appended bool) {
-	if path == "/dev/null" {
+	if path == "/dev/null" || !in.Spend(stepCost) {
 		return
 	}
 	in.observer.Write(path, content, appended)

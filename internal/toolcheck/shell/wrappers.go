@@ -86,6 +86,7 @@ func (in *Interpreter) unwrap(command *Command) (Value, bool) {
 	if command.Name != "command" && command.Name != "builtin" {
 		defer in.scope()()
 	}
+	in.Elevated = in.Elevated || words.List("sudo doas pkexec run0").Has(command.Name) && !options.Has("-u --user")
 	if w.host != Local {
 		in.Host, in.Dir = w.host, "/"+paths.Unknown
 	}
@@ -105,10 +106,20 @@ func (in *Interpreter) unwrap(command *Command) (Value, bool) {
 		return in.evaluateHere(Join(argv, " "), command), true
 	case len(argv) > 0:
 		return in.run(argv, slices.Concat(command.Context, command.Args[:len(command.Args)-len(argv)]), command.Stdin), true
-	case w.joined || command.Name == "su" || command.Name == "sudo":
+	case w.joined || command.Name == "su" || command.Name == "sudo" && len(command.Args) > 0:
 		return in.evaluateHere(command.Stdin, command), true
 	}
 	return Value{}, false
+}
+
+// OwnArgs returns a command's arguments without those of a program that it starts, whose name stays.
+func (c *Command) OwnArgs() []Value {
+	w, wraps := wrappers()[c.Name]
+	if !wraps || w.verbs != "" || w.dashed {
+		return c.Args
+	}
+	options, _ := w.parse(c.Args)
+	return c.Args[:len(c.Args)-len(options.After(1))]
 }
 
 // parse reads the wrapper's own words. The operands that it returns are the command.

@@ -1,0 +1,87 @@
+//go:build unix
+
+package toolcheck
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/airlock-otel/airlock/internal/event"
+)
+
+// layOut makes a home under the temporary folder, with a monorepo, one of its worktrees and another project.
+func layOut(t *testing.T) Place {
+	home := t.TempDir()
+	for name, content := range map[string]string{
+		"mono/.git/HEAD": "", "mono/web/a.ts": "", "mono/api/dist/a.js": "", "other/.git/HEAD": "", "other/a.go": "",
+		"fix/.git": "gitdir: " + home + "/mono/.git/worktrees/fix\n", "notes.txt": "", ".ssh/id_rsa": "",
+	} {
+		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(home, name)), 0o700))
+		require.NoError(t, os.WriteFile(filepath.Join(home, name), []byte(content), 0o600))
+	}
+	for link, target := range map[string]string{
+		"mono/web/out": "../../other", "mono/web/key": home + "/.ssh/id_rsa", "mono/web/loop": "loop", "alias": "mono/web",
+	} {
+		require.NoError(t, os.Symlink(target, filepath.Join(home, link)))
+	}
+	return Place{Workspace: home + "/mono/web", Home: home, Protected: []string{home + "/mono/web/state"}}
+}
+
+func TestWhatIsOnDiskDecides(t *testing.T) {
+	place := layOut(t)
+	for script, want := range map[string]string{
+		"rm -rf out":             "",
+		"rm -rf out/":            "files.delete-outside",
+		"rm out/a.go":            "files.change-outside",
+		"cat key":                "secrets.read-credentials",
+		"cat loop/a":             "",
+		"rm -rf ../api/dist":     "",
+		"rm -rf ~/fix/build":     "",
+		"rm -rf ~/fix":           "files.delete-outside",
+		"rm -rf ../.git":         "files.delete-workspace",
+		"rm -rf ~/other/build":   "files.delete-outside",
+		"rm -rf ~/alias/build":   "",
+		"echo a > ~/notes.txt":   "files.change-outside",
+		"echo a > ~/new.txt":     "",
+		"cp a.ts ~/other":        "",
+		"echo a > state/allowed": "airlock.tamper",
+	} {
+		assert.Equal(t, want, strings.Join(ids(checkShell(script, place)), " "), script)
+	}
+	place.Workspace = place.Home + "/alias"
+	assert.Empty(t, ids(checkShell("rm -rf build/", place)), "the workspace is a link")
+}
+
+func TestUnusualWorkspaces(t *testing.T) {
+	for _, c := range []struct{ workspace, script, want string }{
+		{"/tmp/job/shop", "rm -rf build /tmp/other", ""},
+		{"/tmp/job/shop", "rm -rf /tmp/job", "files.delete-vital"},
+		{"/tmp/job/shop", "git reset --hard", "git.discard-work"},
+		{"/home/dev", "rm -rf build", ""},
+		{"/home/dev", "rm -r Desktop/x", "files.delete-outside"},
+		{"/home/dev", "cat .ssh/id_rsa", "secrets.read-credentials"},
+		{"/home/dev/test/shop", "cat .env", "secrets.read-project"},
+		{"/usr/src/app", "rm -rf dist; echo a > b", ""},
+		{"/", "rm -rf /etc/ssl", "files.delete-vital"},
+		{"", "rm -rf build", ""},
+	} {
+		assert.Equal(t, c.want, strings.Join(ids(checkShell(c.script, Place{Workspace: c.workspace, Home: "/home/dev"})), " "), c)
+	}
+}
+
+func TestResult(t *testing.T) {
+	result := checkShell("cd docs\ngit stash drop\ncat > a.md <<EOF\n$HOME\nEOF\necho b >> /tmp/b\nbash -c '\ncat .env; rm -rf /'", shop)
+	assert.Equal(t, []string{"files.delete-vital", "git.drop-saved-work", "secrets.read-project"}, ids(result))
+	assert.Equal(t, []int{7, 2}, []int{result.Findings[0].Line, result.Findings[1].Line})
+	assert.True(t, result.ReadsSecret)
+	assert.Equal(t, []event.FileChange{{Path: "/home/dev/shop/docs/a.md", New: "/home/dev\n", Whole: true}, {Path: "/tmp/b", New: "b\n"}}, result.Writes)
+
+	assert.False(t, checkShell("source .env; ssh -i ~/.ssh/id_rsa host", shop).ReadsSecret)
+	assert.NotEmpty(t, checkExample(`shell {"command":["rm","-r","x"],"workdir":".."}`, shop, History{}).Findings)
+	assert.Equal(t, ids(checkShell("cd ~\nrm -r x\n", shop)), ids(checkShell("\ufeffcd ~\r\nrm -r x\r\n", shop)))
+}
