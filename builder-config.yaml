@@ -7,6 +7,9 @@ dist:
   output_path: ./cmd/otelcol-airlock
 
 receivers:
+  - gomod: github.com/airlock-otel/airlock v0.0.0
+    import: github.com/airlock-otel/airlock/receiver/plugineventsreceiver
+    path: .
   - gomod: go.opentelemetry.io/collector/receiver/otlpreceiver v0.165.0
 
 processors:
@@ -21,6 +24,9 @@ processors:
     path: .
   - gomod: github.com/airlock-otel/airlock v0.0.0
     import: github.com/airlock-otel/airlock/processor/sessiongateprocessor
+    path: .
+  - gomod: github.com/airlock-otel/airlock v0.0.0
+    import: github.com/airlock-otel/airlock/processor/agentusageprocessor
     path: .
   - gomod: go.opentelemetry.io/collector/processor/memorylimiterprocessor v0.165.0
   - gomod: go.opentelemetry.io/collector/processor/batchprocessor v0.165.0
@@ -41,6 +47,7 @@ extensions:
   - gomod: github.com/airlock-otel/airlock v0.0.0
     import: github.com/airlock-otel/airlock/extension/deliveryguardextension
     path: .
+  - gomod: go.opentelemetry.io/collector/extension/memorylimiterextension v0.165.0
   - gomod: github.com/open-telemetry/opentelemetry-collector-contrib/extension/storage/filestorage v0.165.0
   - gomod: github.com/open-telemetry/opentelemetry-collector-contrib/extension/healthcheckextension v0.165.0
   - gomod: github.com/open-telemetry/opentelemetry-collector-contrib/extension/oidcauthextension v0.165.0

@@ -33,6 +33,7 @@ const (
 	APIError      Kind = "api.error"
 	APIRetry      Kind = "api.retry"
 	Command       Kind = "command"
+	TodoUpdate    Kind = "todo.update"
 )
 
 // Event is one thing that an agent did. Only Content, Directory and Workspace hold anything private.
@@ -42,9 +43,12 @@ type Event struct {
 	ID string
 	// Time is when the event ended; Start, where known, is when it began.
 	Time, Start time.Time
+	// Repeated marks what an earlier process counted: a resumed session's start, or history that is judged again.
+	Repeated bool
 
 	Agent, AgentVersion string
-	// Hook is the agent's own name for the event, such as PreToolUse.
+	// Hook is the agent's own name for the event, such as PreToolUse. It is empty for an event that was read from
+	// the agent's own OTLP, which arrives seconds late.
 	Hook string
 
 	// Session is the conversation. A subagent has its own, and names the one that started it.
@@ -59,7 +63,9 @@ type Event struct {
 	Directory, Workspace string
 
 	Provider, Model string
+	Sampling        Sampling
 	Usage           Usage
+	Todos           Todos
 	Tool            Tool
 	Failure         Failure
 	// Name is a slash command's name, a permission's decision, a compaction's trigger or why a session ended.
@@ -69,21 +75,50 @@ type Event struct {
 	Can     Abilities
 }
 
+// Sampling is how a model call was parameterized. Nil is unset.
+type Sampling struct {
+	Temperature, TopP, TopK, MaxTokens *float64
+}
+
+// Todos counts the items of the agent's task list.
+type Todos struct {
+	Total, Completed int64
+}
+
 // Usage is what one model call took. The five token counts do not overlap, so they add up to the total.
 type Usage struct {
 	Input, Output, Reasoning, CacheRead, CacheWrite int64
 	// CostUSD is nil when the agent reports no cost, which is not the same as free.
 	CostUSD      *float64
 	FinishReason string
+	// HasOwnMetrics says that the agent itself exports this call in the gen_ai.client.* metrics.
+	HasOwnMetrics bool
 }
 
 // Tool is the shape of a tool call.
 type Tool struct {
 	Name, CallID string
 	// ExitCode is nil unless a shell command reported one.
-	ExitCode                 *int
-	LinesAdded, LinesRemoved int64
+	ExitCode *int
+	Lines    []LineCount
+	// Subagent is the session that this call started.
+	Subagent string
 }
+
+// LineCount is the lines that a tool changed in one file.
+type LineCount struct {
+	Language       string
+	Added, Removed int64
+}
+
+// The failure types that Airlock names itself. Others are the agent's own error classes.
+const (
+	ToolFailed  = "tool_error"
+	NonzeroExit = "nonzero_exit"
+	NotRun      = "not_run" // refused by a person or a hook, or never valid
+	RateLimited = "rate_limited"
+	APIFailed   = "api_error"
+)
 
 // Failure classifies an error without its text.
 type Failure struct {
@@ -91,6 +126,8 @@ type Failure struct {
 	Type       string
 	StatusCode int
 	Attempt    int
+	// Delay is the wait before a retry.
+	Delay time.Duration
 }
 
 // Content is what must not leave the machine. It is for the firewall, and is dropped once the hook has its reply.

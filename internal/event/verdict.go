@@ -2,6 +2,7 @@ package event
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 )
 
@@ -77,8 +78,20 @@ type Verdict struct {
 // receiver then writes the verdict on the event's shape-only records and sends those without an inquiry.
 type Inquiry struct {
 	Event *Event
-	// Verdict stays nil when the pipeline has no firewall.
+	// Verdict stays nil when nothing was judged.
 	Verdict *Verdict
+
+	read atomic.Bool
+}
+
+// Read reports whether any component has looked at the inquiry.
+func (i *Inquiry) Read() bool { return i.read.Load() }
+
+// Close returns the verdict and empties the inquiry, in case some component has kept the context.
+func (i *Inquiry) Close() *Verdict {
+	verdict := i.Verdict
+	i.Event, i.Verdict = nil, nil
+	return verdict
 }
 
 type inquiryKey struct{}
@@ -91,5 +104,8 @@ func WithInquiry(ctx context.Context, inquiry *Inquiry) context.Context {
 // InquiryFrom returns the context's inquiry, or nil.
 func InquiryFrom(ctx context.Context) *Inquiry {
 	inquiry, _ := ctx.Value(inquiryKey{}).(*Inquiry)
+	if inquiry != nil {
+		inquiry.read.Store(true)
+	}
 	return inquiry
 }

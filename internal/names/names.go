@@ -7,6 +7,9 @@ const Scope = "airlock.plugin_events"
 // EventPrefix and an event.Kind make a log record's event name, such as coding_agent.tool.result.
 const EventPrefix = "coding_agent."
 
+// VerdictEvent is the event name of a finding about something that has no record of its own, such as old history.
+const VerdictEvent = EventPrefix + "verdict"
+
 // Resource attributes.
 const (
 	ServiceName       = "service.name"
@@ -28,18 +31,28 @@ const (
 	EventName = "event.name"
 	RecordID  = "log.record.uid"
 
-	Agent         = "coding_agent.name"
-	Session       = "gen_ai.conversation.id"
-	ParentSession = "coding_agent.session.parent_id"
-	SessionKind   = "coding_agent.session.kind" // root or subagent
-	EndReason     = "coding_agent.end.reason"
-	Persona       = "gen_ai.agent.name"
-	Operation     = "gen_ai.operation.name"
-	Provider      = "gen_ai.provider.name"
-	Model         = "gen_ai.request.model"
-	FinishReasons = "gen_ai.response.finish_reasons"
-	DurationMS    = "coding_agent.duration_ms"
-	ContentLength = "coding_agent.content.length" // bytes of the prompt, the text or the tool's output
+	Agent          = "coding_agent.name"
+	Session        = "gen_ai.conversation.id"
+	ParentSession  = "coding_agent.session.parent_id"
+	SessionKind    = "coding_agent.session.kind" // root or subagent
+	EndReason      = "coding_agent.end.reason"
+	Persona        = "gen_ai.agent.name"
+	Operation      = "gen_ai.operation.name"
+	Provider       = "gen_ai.provider.name"
+	Model          = "gen_ai.request.model"
+	FinishReasons  = "gen_ai.response.finish_reasons"
+	DurationMS     = "coding_agent.duration_ms"
+	ContentLength  = "coding_agent.content.length" // bytes of the prompt, the text or the tool's output
+	ContentParts   = "coding_agent.content.parts"
+	Temperature    = "gen_ai.request.temperature"
+	TopP           = "gen_ai.request.top_p"
+	TopK           = "gen_ai.request.top_k"
+	MaxTokens      = "gen_ai.request.max_tokens"
+	TurnModelCalls = "coding_agent.turn.model_calls"
+	TurnTokens     = "coding_agent.turn.tokens"
+	TurnCostUSD    = "coding_agent.turn.cost_usd"
+	TodosTotal     = "coding_agent.todo.total"
+	TodosCompleted = "coding_agent.todo.completed"
 
 	// As in the GenAI conventions, input includes both cache counts and output includes reasoning.
 	InputTokens      = "gen_ai.usage.input_tokens"
@@ -68,6 +81,7 @@ const (
 	CommandName        = "coding_agent.command.name"
 	ErrorType          = "error.type"
 	StatusCode         = "http.response.status_code"
+	RetryDelayMS       = "coding_agent.retry.delay_ms"
 	RetryAttempt       = "coding_agent.retry.attempt"
 
 	VerdictBoundary   = "airlock.verdict.boundary" // the event.Kind that was judged

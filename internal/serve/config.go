@@ -123,4 +123,3 @@ func standardFiles() (files []string) {
 	}
 	return files
 }
-

@@ -1,0 +1,98 @@
+package plugineventsreceiver
+
+import (
+	"crypto/subtle"
+	"maps"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/airlock-otel/airlock/internal/sidecar"
+	"github.com/airlock-otel/airlock/receiver/plugineventsreceiver/internal/adapter"
+	"github.com/airlock-otel/airlock/receiver/plugineventsreceiver/internal/metadata"
+)
+
+// api is the receiver's HTTP interface.
+type api struct {
+	token, version string
+	routes         *http.ServeMux
+	adapters       map[string]adapter.Adapter
+	judge          *judge
+	dispatcher     *dispatcher
+	telemetry      *metadata.TelemetryBuilder
+	largeBodies    chan struct{}
+
+	mutex     sync.Mutex
+	lastHeard map[string]time.Time
+}
+
+func newAPI(token, version string, judge *judge, dispatcher *dispatcher, telemetry *metadata.TelemetryBuilder) *api {
+	a := &api{
+		token: token, version: version, routes: http.NewServeMux(), adapters: adapter.All(), judge: judge, dispatcher: dispatcher,
+		telemetry: telemetry, largeBodies: make(chan struct{}, maxLargeBodies), lastHeard: map[string]time.Time{},
+	}
+	a.routes.HandleFunc("POST /v1/hooks/{agent}", a.hook)
+	a.routes.HandleFunc("POST /v1/events", a.events)
+	a.routes.HandleFunc("GET /v1/status", a.status)
+	a.routes.HandleFunc("GET /v1/ping", func(w http.ResponseWriter, _ *http.Request) { respond(w, http.StatusOK, nil) })
+	return a
+}
+
+func (a *api) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	// Browsers set one of these on every request that a page can make; no agent does.
+	if r.Header.Get("Origin") != "" || r.Header.Get("Sec-Fetch-Site") != "" {
+		a.refuse(w, r, http.StatusForbidden, "cross_origin", "requests from browsers are refused")
+		return
+	}
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare([]byte(strings.TrimSpace(token)), []byte(a.token)) != 1 {
+		w.Header().Set("WWW-Authenticate", "Bearer")
+		a.refuse(w, r, http.StatusUnauthorized, "unauthorized", "send the content of the token file as Authorization: Bearer")
+		return
+	}
+	a.routes.ServeHTTP(w, r)
+}
+
+func (a *api) status(w http.ResponseWriter, r *http.Request) {
+	if err := a.dispatcher.deliver(r.Context(), nil); err != nil {
+		respond(w, http.StatusServiceUnavailable, problem{"the sidecar is stopping"})
+		return
+	}
+	a.mutex.Lock()
+	status := sidecar.Status{Version: a.version, LastHeard: maps.Clone(a.lastHeard)}
+	a.mutex.Unlock()
+	respond(w, http.StatusOK, status)
+}
+
+type problem struct {
+	Error string `json:"error"`
+}
+
+func (a *api) refuse(w http.ResponseWriter, r *http.Request, status int, reason, message string) {
+	a.countRefused(r, reason)
+	respond(w, status, problem{message})
+}
+
+func (a *api) countRefused(r *http.Request, reason string) {
+	a.telemetry.PluginEventsRefused.Add(r.Context(), 1, labelled("reason", reason))
+}
+
+func (a *api) countUnknown(r *http.Request, what string, count int) {
+	if count > 0 {
+		a.telemetry.PluginEventsUnknown.Add(r.Context(), int64(count), labelled("what", what))
+	}
+}
+
+// respond writes the reply as JSON; nil is the neutral {}.
+func respond(w http.ResponseWriter, status int, reply any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	if reply == nil {
+		reply = struct{}{}
+	}
+	_ = json.MarshalWrite(w, reply, jsontext.AllowInvalidUTF8(true)) // the client has gone
+}

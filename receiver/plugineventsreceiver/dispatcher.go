@@ -1,0 +1,191 @@
+package plugineventsreceiver
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/metric"
+	"go.uber.org/zap"
+
+	"github.com/airlock-otel/airlock/receiver/plugineventsreceiver/internal/metadata"
+	"github.com/airlock-otel/airlock/receiver/plugineventsreceiver/internal/session"
+)
+
+const (
+	// queueSize is how many hooks may wait while a pipeline is slow.
+	queueSize = 16384
+	// Hooks that come within linger of each other, up to batchSize events, share one write to disk.
+	linger    = 100 * time.Millisecond
+	batchSize = 256
+	// maxOwed is for how many refused events the telemetry is kept until their sender tries again.
+	maxOwed       = 2048
+	sweepInterval = time.Minute
+)
+
+var errStopped = errors.New("plugin_events has stopped")
+
+type job struct {
+	records []session.Record
+	// done, when set, gets the pipelines' answer.
+	done chan error
+}
+
+// dispatcher runs the tracker and the pipelines on one goroutine, which keeps events in order and off the hooks' path.
+type dispatcher struct {
+	tracker   *session.Tracker
+	pipelines *pipelines
+	telemetry *metadata.TelemetryBuilder
+	logger    *zap.Logger
+
+	jobs              chan job
+	stopping, stopped chan struct{}
+	pending           int
+	losing            bool
+	// owed has what a pipeline refused, by the events that it came from. The tracker takes a resend for a duplicate,
+	// which is right for the signals that were accepted; this supplies the others.
+	owed *simplelru.LRU[session.Key, session.Batch]
+}
+
+func newDispatcher(tracker *session.Tracker, to *pipelines, telemetry *metadata.TelemetryBuilder, logger *zap.Logger) *dispatcher {
+	d := &dispatcher{
+		tracker: tracker, pipelines: to, telemetry: telemetry, logger: logger,
+		jobs: make(chan job, queueSize), stopping: make(chan struct{}), stopped: make(chan struct{}),
+	}
+	// This fails only for a size below 1.
+	d.owed, _ = simplelru.NewLRU(maxOwed, func(_ session.Key, unclaimed session.Batch) {
+		d.countLost("pipeline", unclaimed.Items())
+		unclaimed.MoveTo(session.NewBatch())
+	})
+	return d
+}
+
+// submit queues a hook's records without ever waiting.
+func (d *dispatcher) submit(records []session.Record) {
+	select {
+	case d.jobs <- job{records: records}:
+	default:
+		d.countLost("queue_full", len(records))
+	}
+}
+
+// deliver returns once the records, and all that were queued before them, have gone down the pipelines.
+func (d *dispatcher) deliver(ctx context.Context, records []session.Record) error {
+	done := make(chan error, 1)
+	jobs := d.jobs
+	for {
+		select {
+		case jobs <- job{records, done}:
+			jobs = nil
+		case err := <-done:
+			return err
+		case <-d.stopped:
+			return errStopped
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+func (d *dispatcher) stop() {
+	close(d.stopping)
+	<-d.stopped
+}
+
+func (d *dispatcher) run() {
+	defer close(d.stopped)
+	sweeps := time.NewTicker(sweepInterval)
+	defer sweeps.Stop()
+	var due <-chan time.Time
+	for {
+		select {
+		case next := <-d.jobs:
+			if d.handle(next); d.pending > 0 && due == nil {
+				due = time.After(linger)
+			}
+		case <-due:
+			due = nil
+			d.flushHooks()
+		case now := <-sweeps.C:
+			d.tracker.Sweep(now)
+			d.flushHooks()
+		case <-d.stopping:
+			for range len(d.jobs) {
+				d.handle(<-d.jobs)
+			}
+			d.tracker.Close()
+			d.flushHooks()
+			return
+		}
+	}
+}
+
+func (d *dispatcher) handle(next job) {
+	if next.done == nil {
+		if d.track(next.records); d.pending >= batchSize {
+			d.flushHooks()
+		}
+		return
+	}
+	d.flushHooks()
+	d.track(next.records)
+	batch := d.takeBatch()
+	for _, record := range next.records {
+		if owed, found := d.owed.Peek(record.Key()); found {
+			owed.MoveTo(batch)
+			d.owed.Remove(record.Key())
+		}
+	}
+	refused, err := d.pipelines.send(context.Background(), batch)
+	if err != nil {
+		for _, record := range next.records {
+			d.owed.Add(record.Key(), refused)
+		}
+	}
+	next.done <- err
+}
+
+func (d *dispatcher) track(records []session.Record) {
+	now, accepted := time.Now(), 0
+	for _, record := range records {
+		if d.tracker.Add(record, now) {
+			accepted++
+		}
+	}
+	d.pending += accepted
+	d.telemetry.PluginEventsAccepted.Add(context.Background(), int64(accepted))
+}
+
+func (d *dispatcher) takeBatch() session.Batch {
+	d.pending = 0
+	d.telemetry.PluginEventsSessions.Record(context.Background(), int64(d.tracker.Live()))
+	return d.tracker.Flush(time.Now())
+}
+
+// flushHooks does not try again after a refusal: some exporters may have taken the batch, and would get it for ever.
+func (d *dispatcher) flushHooks() {
+	batch := d.takeBatch()
+	if batch.Items() == 0 {
+		return
+	}
+	refused, err := d.pipelines.send(context.Background(), batch)
+	d.countLost("pipeline", refused.Items())
+	if err != nil && !d.losing {
+		d.logger.Warn("A pipeline refuses hook telemetry; otelcol_plugin_events_lost counts it", zap.Error(err))
+	} else if err == nil && d.losing {
+		d.logger.Info("The pipelines accept hook telemetry again")
+	}
+	d.losing = err != nil
+}
+
+func (d *dispatcher) countLost(reason string, count int) {
+	if count > 0 {
+		d.telemetry.PluginEventsLost.Add(context.Background(), int64(count), labelled("reason", reason))
+	}
+}
+
+func labelled(key, value string) metric.AddOption {
+	return metric.WithAttributes(attribute.String(key, value))
+}

@@ -1,0 +1,111 @@
+package plugineventsreceiver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"sync"
+	"time"
+
+	"go.opentelemetry.io/collector/component"
+	"go.opentelemetry.io/collector/component/componentstatus"
+	"go.opentelemetry.io/collector/receiver"
+	"go.opentelemetry.io/otel/propagation"
+	"go.opentelemetry.io/otel/trace"
+
+	"github.com/airlock-otel/airlock/internal/event"
+	"github.com/airlock-otel/airlock/internal/intake"
+	"github.com/airlock-otel/airlock/internal/secretfile"
+	"github.com/airlock-otel/airlock/receiver/plugineventsreceiver/internal/metadata"
+	"github.com/airlock-otel/airlock/receiver/plugineventsreceiver/internal/session"
+)
+
+// shutdownGrace is how long requests in progress may take once the collector stops.
+const shutdownGrace = 2 * time.Second
+
+type pluginEvents struct {
+	settings   receiver.Settings
+	config     *Config
+	telemetry  *metadata.TelemetryBuilder
+	pipelines  pipelines
+	dispatcher *dispatcher
+	unregister func()
+
+	// Each signal's pipeline starts and stops the receiver; the first call does the work.
+	starting, stopping sync.Once
+	server             *http.Server
+	running            sync.WaitGroup
+}
+
+func newPluginEvents(settings receiver.Settings, config *Config) (*pluginEvents, error) {
+	telemetry, err := metadata.NewTelemetryBuilder(settings.TelemetrySettings)
+	if err != nil {
+		return nil, err
+	}
+	r := &pluginEvents{settings: settings, config: config, telemetry: telemetry}
+	// An invalid traceparent is ignored, as the W3C recommendation says.
+	outer := propagation.TraceContext{}.Extract(context.Background(), propagation.MapCarrier{"traceparent": config.TraceParent})
+	r.dispatcher = newDispatcher(session.NewTracker(trace.SpanContextFromContext(outer), time.Now()), &r.pipelines, telemetry, settings.Logger)
+	r.unregister = intake.Register(settings.ID, func(ctx context.Context, events []event.Event) error {
+		records := make([]session.Record, len(events))
+		for i, e := range events {
+			records[i] = session.NewRecord(e, nil)
+		}
+		return r.dispatcher.deliver(ctx, records)
+	})
+	return r, nil
+}
+
+func (r *pluginEvents) Start(ctx context.Context, host component.Host) (err error) {
+	r.starting.Do(func() { err = r.start(ctx, host) })
+	return err
+}
+
+func (r *pluginEvents) start(ctx context.Context, host component.Host) error {
+	config, err := r.config.withDefaults()
+	if err != nil {
+		return err
+	}
+	token, err := secretfile.LoadOrCreate(config.TokenFile)
+	if err != nil {
+		return fmt.Errorf("token_file: %w", err)
+	}
+	handler := newAPI(token, r.settings.BuildInfo.Version, newJudge(r.pipelines.logs), r.dispatcher, r.telemetry)
+	server, err := config.ToServer(ctx, host.GetExtensions(), r.settings.TelemetrySettings, handler)
+	if err != nil {
+		return err
+	}
+	listener, err := listen(ctx, &config.ServerConfig)
+	if err != nil {
+		return err
+	}
+	r.server = server
+	go r.dispatcher.run()
+	r.running.Go(func() {
+		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+			componentstatus.ReportStatus(host, componentstatus.NewFatalErrorEvent(err))
+		}
+	})
+	return nil
+}
+
+func (r *pluginEvents) Shutdown(ctx context.Context) (err error) {
+	r.stopping.Do(func() {
+		receivers.Delete(r.config)
+		r.unregister()
+		defer r.telemetry.Shutdown()
+		if r.server == nil {
+			return
+		}
+		// The server stops first, so that all it has answered is in the queue when the dispatcher drains that.
+		grace, cancel := context.WithTimeout(ctx, shutdownGrace)
+		defer cancel()
+		if r.server.Shutdown(grace) != nil {
+			err = r.server.Close()
+		}
+		r.running.Wait()
+		r.dispatcher.stop()
+	})
+	return err
+}
