@@ -2,21 +2,21 @@
 # To change it, merge a fragment over it instead of copying it: see docs/configuration.md.
 
 receivers:
+  plugin_events:
   # Off 4317 and 4318, where a developer's own applications send.
   otlp:
     protocols:
       grpc:
         endpoint: 127.0.0.1:14317
         max_recv_msg_size_mib: 20
+        middlewares: [{id: memory_limiter}]
       http:
         endpoint: 127.0.0.1:14318
         read_timeout: 30s
+        middlewares: [{id: memory_limiter}]
 
 processors:
-  memory_limiter:
-    check_interval: 1s
-    limit_mib: 224
-    spike_limit_mib: 32
+  agent_usage:
   session_gate:
     storage: file_storage
 
@@ -32,6 +32,11 @@ exporters:
     rotation: {max_megabytes: 32, max_backups: 1}
 
 extensions:
+  # In front of OTLP only: an agent sends that again after a refusal, but never a hook.
+  memory_limiter:
+    check_interval: 1s
+    limit_mib: 224
+    spike_limit_mib: 32
   file_storage:
     directory: ${env:AIRLOCK_STATE_DIR:-${env:HOME:-.}/.local/state/airlock}/storage
     create_directory: true
@@ -47,19 +52,19 @@ extensions:
       cleanup_on_start: true
 
 service:
-  extensions: [file_storage]
+  extensions: [memory_limiter, file_storage]
   pipelines:
     logs:
-      receivers: [otlp]
-      processors: [memory_limiter]
+      receivers: [plugin_events, otlp]
+      processors: [agent_usage]
       exporters: [file/logs]
     traces:
-      receivers: [otlp]
-      processors: [memory_limiter]
+      receivers: [plugin_events, otlp]
+      processors: []
       exporters: [file/traces]
     metrics:
-      receivers: [otlp]
-      processors: [memory_limiter, session_gate]
+      receivers: [plugin_events, otlp]
+      processors: [session_gate]
       exporters: [file/metrics]
   telemetry:
     logs:

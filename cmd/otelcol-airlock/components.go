@@ -5,10 +5,12 @@ package main
 import (
 	deliveryguardextension "github.com/airlock-otel/airlock/extension/deliveryguardextension"
 	tokencommandauthextension "github.com/airlock-otel/airlock/extension/tokencommandauthextension"
+	agentusageprocessor "github.com/airlock-otel/airlock/processor/agentusageprocessor"
 	contentstripprocessor "github.com/airlock-otel/airlock/processor/contentstripprocessor"
 	firewallclassifyprocessor "github.com/airlock-otel/airlock/processor/firewallclassifyprocessor"
 	gitremoteprocessor "github.com/airlock-otel/airlock/processor/gitremoteprocessor"
 	sessiongateprocessor "github.com/airlock-otel/airlock/processor/sessiongateprocessor"
+	plugineventsreceiver "github.com/airlock-otel/airlock/receiver/plugineventsreceiver"
 	fileexporter "github.com/open-telemetry/opentelemetry-collector-contrib/exporter/fileexporter"
 	prometheusexporter "github.com/open-telemetry/opentelemetry-collector-contrib/exporter/prometheusexporter"
 	healthcheckextension "github.com/open-telemetry/opentelemetry-collector-contrib/extension/healthcheckextension"
@@ -24,6 +26,7 @@ import (
 	otlpexporter "go.opentelemetry.io/collector/exporter/otlpexporter"
 	otlphttpexporter "go.opentelemetry.io/collector/exporter/otlphttpexporter"
 	"go.opentelemetry.io/collector/extension"
+	memorylimiterextension "go.opentelemetry.io/collector/extension/memorylimiterextension"
 	"go.opentelemetry.io/collector/otelcol"
 	"go.opentelemetry.io/collector/processor"
 	batchprocessor "go.opentelemetry.io/collector/processor/batchprocessor"
@@ -56,6 +59,7 @@ func components() (otelcol.Factories, error) {
 	factories.Extensions, err = otelcol.MakeFactoryMap[extension.Factory](
 		tokencommandauthextension.NewFactory(),
 		deliveryguardextension.NewFactory(),
+		memorylimiterextension.NewFactory(),
 		filestorage.NewFactory(),
 		healthcheckextension.NewFactory(),
 		oidcauthextension.NewFactory(),
@@ -66,19 +70,22 @@ func components() (otelcol.Factories, error) {
 	factories.ExtensionModules = makeModulesMap(factories.Extensions, map[component.Type]string{
 		tokencommandauthextension.NewFactory().Type(): "github.com/airlock-otel/airlock v0.0.0",
 		deliveryguardextension.NewFactory().Type():    "github.com/airlock-otel/airlock v0.0.0",
+		memorylimiterextension.NewFactory().Type():    "go.opentelemetry.io/collector/extension/memorylimiterextension v0.165.0",
 		filestorage.NewFactory().Type():               "github.com/open-telemetry/opentelemetry-collector-contrib/extension/storage/filestorage v0.165.0",
 		healthcheckextension.NewFactory().Type():      "github.com/open-telemetry/opentelemetry-collector-contrib/extension/healthcheckextension v0.165.0",
 		oidcauthextension.NewFactory().Type():         "github.com/open-telemetry/opentelemetry-collector-contrib/extension/oidcauthextension v0.165.0",
 	})
 
 	factories.Receivers, err = otelcol.MakeFactoryMap[receiver.Factory](
+		plugineventsreceiver.NewFactory(),
 		otlpreceiver.NewFactory(),
 	)
 	if err != nil {
 		return otelcol.Factories{}, err
 	}
 	factories.ReceiverModules = makeModulesMap(factories.Receivers, map[component.Type]string{
-		otlpreceiver.NewFactory().Type(): "go.opentelemetry.io/collector/receiver/otlpreceiver v0.165.0",
+		plugineventsreceiver.NewFactory().Type(): "github.com/airlock-otel/airlock v0.0.0",
+		otlpreceiver.NewFactory().Type():         "go.opentelemetry.io/collector/receiver/otlpreceiver v0.165.0",
 	})
 
 	factories.Exporters, err = otelcol.MakeFactoryMap[exporter.Factory](
@@ -104,6 +111,7 @@ func components() (otelcol.Factories, error) {
 		contentstripprocessor.NewFactory(),
 		firewallclassifyprocessor.NewFactory(),
 		sessiongateprocessor.NewFactory(),
+		agentusageprocessor.NewFactory(),
 		memorylimiterprocessor.NewFactory(),
 		batchprocessor.NewFactory(),
 		filterprocessor.NewFactory(),
@@ -117,6 +125,7 @@ func components() (otelcol.Factories, error) {
 		contentstripprocessor.NewFactory().Type():     "github.com/airlock-otel/airlock v0.0.0",
 		firewallclassifyprocessor.NewFactory().Type(): "github.com/airlock-otel/airlock v0.0.0",
 		sessiongateprocessor.NewFactory().Type():      "github.com/airlock-otel/airlock v0.0.0",
+		agentusageprocessor.NewFactory().Type():       "github.com/airlock-otel/airlock v0.0.0",
 		memorylimiterprocessor.NewFactory().Type():    "go.opentelemetry.io/collector/processor/memorylimiterprocessor v0.165.0",
 		batchprocessor.NewFactory().Type():            "go.opentelemetry.io/collector/processor/batchprocessor v0.165.0",
 		filterprocessor.NewFactory().Type():           "github.com/open-telemetry/opentelemetry-collector-contrib/processor/filterprocessor v0.165.0",

@@ -6,7 +6,6 @@ import (
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
 
-	"github.com/airlock-otel/airlock/internal/event"
 	"github.com/airlock-otel/airlock/internal/names"
 )
 
