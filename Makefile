@@ -13,14 +13,15 @@ build:
 test: build
 	go test ./...
 
-e2e: build $(TOOLS)/prometheus
-	go test -tags e2e ./e2e/...
+e2e: build $(TOOLS)/prometheus e2e/agents/node_modules
+	go test -tags e2e -exec $(CURDIR)/e2e/isolate.sh -timeout 30m ./e2e/...
 
 lint: $(TOOLS)/golangci-lint
 	$(TOOLS)/golangci-lint run ./...
 
-typecheck:
+typecheck: plugins/opencode/node_modules
 	go vet $(SOURCE_PACKAGES)
+	cd plugins/opencode && npx tsc
 
 generate: $(TOOLS)/builder $(TOOLS)/mdatagen
 	$(TOOLS)/builder --config builder-config.yaml --skip-compilation --skip-get-modules
@@ -40,6 +41,10 @@ $(TOOLS)/golangci-lint: tools/lint/go.mod
 
 $(TOOLS)/prometheus: tools/prometheus/go.mod
 	go -C tools/prometheus build -tags remove_all_sd -o $@ github.com/prometheus/prometheus/cmd/prometheus
+
+%/node_modules: %/package-lock.json
+	cd $* && npm ci --ignore-scripts --no-audit --no-fund
+	touch $@
 
 clean:
 	rm -rf bin dist .tools

@@ -16,7 +16,12 @@ receivers:
         middlewares: [{id: memory_limiter}]
 
 processors:
+  firewall_classify:
   agent_usage:
+  git_remote:
+    fold_key_file: ${env:AIRLOCK_STATE_DIR:-${env:HOME:-.}/.local/state/airlock}/fold.key
+  content_strip:
+    fold_key_file: ${env:AIRLOCK_STATE_DIR:-${env:HOME:-.}/.local/state/airlock}/fold.key
   session_gate:
     storage: file_storage
 
@@ -56,15 +61,15 @@ service:
   pipelines:
     logs:
       receivers: [plugin_events, otlp]
-      processors: [agent_usage]
+      processors: [firewall_classify, agent_usage, git_remote, content_strip]
       exporters: [file/logs]
     traces:
       receivers: [plugin_events, otlp]
-      processors: []
+      processors: [git_remote, content_strip]
       exporters: [file/traces]
     metrics:
       receivers: [plugin_events, otlp]
-      processors: [session_gate]
+      processors: [git_remote, content_strip, session_gate]
       exporters: [file/metrics]
   telemetry:
     logs:
