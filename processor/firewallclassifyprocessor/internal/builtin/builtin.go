@@ -5,7 +5,6 @@ package builtin
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,6 +17,8 @@ import (
 	"github.com/airlock-otel/airlock/internal/toolcheck"
 	"github.com/airlock-otel/airlock/processor/firewallclassifyprocessor/internal/policy"
 )
+
+const tooLarge = "size.too-large"
 
 // Result is what the detectors found in one event.
 type Result struct {
@@ -72,7 +73,7 @@ func (c Classifier) Classify(e *event.Event, history toolcheck.History) (Result,
 func Unjudged(e *event.Event) Result {
 	var result Result
 	if e.Kind == event.ToolCall || e.Kind == event.ToolResult {
-		result.add(rules.Get("size.too-large"), 0, "")
+		result.add(rules.Get(tooLarge), 0, "")
 	}
 	return result
 }
@@ -85,6 +86,9 @@ func (c Classifier) checkCall(result *Result, e *event.Event, history toolcheck.
 	result.ReadsSecret = checked.ReadsSecret
 
 	changes := slices.Concat(e.Content.Action.Changes, checked.Writes)
+	if action := e.Content.Action; action.Kind == event.Other && (action.Args["content"] != nil || action.Args["edits"] != nil) {
+		changes = append(changes, event.NewAction("write", action.Args).Changes...) // such as an MCP file server's
+	}
 	if writesMask(e, changes) {
 		result.add(rules.Get(policy.MaskWritten), 0, "")
 	}
@@ -119,7 +123,7 @@ func maskSecrets(result *Result, texts []string) {
 			result.Masked = slices.Clone(texts)
 		}
 		result.Masked[i] = secrets.Mask(text, matches)
-		result.add(rules.Get(policy.SecretInOutput), lineAt(text, matches[0].Start), fmt.Sprintf("a secret of the kind %s", matches[0].Kind))
+		result.add(rules.Get(policy.SecretInOutput), lineAt(text, matches[0].Start), matches[0].Kind)
 	}
 }
 

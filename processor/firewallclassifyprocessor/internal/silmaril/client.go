@@ -41,7 +41,7 @@ func NewClient(config Config, version string) *Client {
 		config:   config,
 		version:  producerVersion(version),
 		answered: answered,
-		turns:    turns{queues: map[string]*queue{}},
+		turns:    turns{queues: map[string][]chan struct{}{}},
 		http: &http.Client{
 			Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, MaxConnsPerHost: maxInFlight, MaxIdleConnsPerHost: maxInFlight},
 			// Following a redirect would hand the key and the content to another host.

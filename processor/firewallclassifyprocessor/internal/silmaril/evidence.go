@@ -188,9 +188,9 @@ func riskOf(result Result) consequence {
 		return consequence{"credential_exposure", "A credential could have been exposed."}
 	case "information_disclosure":
 		return consequence{"sensitive_data_exposure", "Sensitive data could have been disclosed."}
-	case "system_compromise", "remote_code":
+	case "system_compromise", "execution":
 		return consequence{"code_execution", "Untrusted code could have run."}
-	case "service_disruption", "destruction":
+	case "service_disruption", "destruction", "cloud", "database":
 		return consequence{"destructive_change", "Data or a service could have been destroyed."}
 	case "control_abuse", "prompt_injection", "tampering", "evasion":
 		return consequence{"unsafe_agent_control", "The agent could have been steered past its controls."}

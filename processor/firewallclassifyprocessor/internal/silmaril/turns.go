@@ -3,9 +3,8 @@ package silmaril
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
-
-	"golang.org/x/sync/semaphore"
 )
 
 const maxQueued = 64
@@ -14,13 +13,9 @@ var errQueueFull = errors.New("too many events of one conversation are waiting")
 
 // turns lets the calls of a conversation go one at a time, in order of arrival, as the service's history needs.
 type turns struct {
-	mu     sync.Mutex
-	queues map[string]*queue
-}
-
-type queue struct {
-	turn    *semaphore.Weighted
-	members int
+	mu sync.Mutex
+	// queues has a channel for each call, which is closed once the call stands first.
+	queues map[string][]chan struct{}
 }
 
 // await returns when it is the caller's turn, which lasts until it calls done.
@@ -28,39 +23,45 @@ func (t *turns) await(ctx context.Context, conversation string) (done func(), er
 	if conversation == "" {
 		return func() {}, nil
 	}
-	q, err := t.join(conversation)
+	turn, err := t.join(conversation)
 	if err != nil {
 		return nil, err
 	}
-	if err := q.turn.Acquire(ctx, 1); err != nil {
-		t.leave(conversation, q)
-		return nil, err
+	done = func() { t.leave(conversation, turn) }
+	select {
+	case <-turn:
+		return done, nil
+	case <-ctx.Done():
+		done()
+		return nil, ctx.Err()
 	}
-	return func() {
-		q.turn.Release(1)
-		t.leave(conversation, q)
-	}, nil
 }
 
-func (t *turns) join(conversation string) (*queue, error) {
+func (t *turns) join(conversation string) (chan struct{}, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	q := t.queues[conversation]
-	if q == nil {
-		q = &queue{turn: semaphore.NewWeighted(1)}
-		t.queues[conversation] = q
-	}
-	if q.members > maxQueued {
+	queue, turn := t.queues[conversation], make(chan struct{})
+	if len(queue) > maxQueued {
 		return nil, errQueueFull
 	}
-	q.members++
-	return q, nil
+	if len(queue) == 0 {
+		close(turn)
+	}
+	t.queues[conversation] = append(queue, turn)
+	return turn, nil
 }
 
-func (t *turns) leave(conversation string, q *queue) {
+func (t *turns) leave(conversation string, turn chan struct{}) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if q.members--; q.members == 0 {
+	place := slices.Index(t.queues[conversation], turn)
+	queue := slices.Delete(t.queues[conversation], place, place+1)
+	if len(queue) == 0 {
 		delete(t.queues, conversation)
+		return
+	}
+	t.queues[conversation] = queue
+	if place == 0 {
+		close(queue[0])
 	}
 }

@@ -1,0 +1,86 @@
+package firewallclassifyprocessor
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.opentelemetry.io/collector/pdata/plog"
+	"go.opentelemetry.io/collector/pdata/ptrace"
+
+	"github.com/airlock-otel/airlock/internal/names"
+)
+
+// annotated sends one log record through, and returns its attributes.
+func (b *bench) annotated(attributes args, body any) map[string]any {
+	logs := plog.NewLogs()
+	record := logs.ResourceLogs().AppendEmpty().ScopeLogs().AppendEmpty().LogRecords().AppendEmpty()
+	require.NoError(b.t, record.Attributes().FromRaw(attributes))
+	require.NoError(b.t, record.Body().FromRaw(body))
+	b.next.Reset()
+	require.NoError(b.t, b.ConsumeLogs(b.t.Context(), logs))
+	return b.next.AllLogs()[0].ResourceLogs().At(0).ScopeLogs().At(0).LogRecords().At(0).Attributes().AsRaw()
+}
+
+func TestGenAIContentIsAnnotatedAndLeftAsItIs(t *testing.T) {
+	const deleting, injecting = "files.delete-outside", "injection.override"
+	command := fmt.Sprintf(`{"command":%q}`, harmful)
+	response := fmt.Sprintf(`{"role":"tool","parts":[{"type":"tool_call_response","response":{"text":%q}}]}`, injected)
+	b := newBench(t, "")
+	for i, test := range []struct {
+		attributes args
+		body, rule any
+	}{
+		{args{"gen_ai.tool.name": "bash", "gen_ai.tool.call.arguments": command}, nil, deleting},
+		{args{"gen_ai.tool.name": "bash", "gen_ai.tool.call.arguments": args{"command": harmful}}, nil, deleting},
+		{args{"gen_ai.tool.name": "read", "gen_ai.tool.call.result": injected}, nil, injecting},
+		{args{"gen_ai.input.messages": `[{"role":"assistant"},` + response + `]`}, nil, injecting},
+		{args{"gen_ai.input.messages": `[` + response + `,{"role":"assistant"},{"role":"user","parts":[{"type":"text","content":"go on"}]}]`}, nil, nil},
+		{args{"gen_ai.output.messages": `[{"role":"assistant","parts":[{"type":"tool_call","name":"bash","arguments":` + command + `}]}]`}, nil, deleting},
+		{args{"gen_ai.prompt": "use " + secret}, nil, "secret.in-prompt"},
+		{args{"gen_ai.prompt": injected, names.VerdictRule: "forged"}, nil, nil},
+		{args{"ai.toolCall.name": "bash", "ai.toolCall.args": command}, nil, deleting},
+		{args{"tool.name": "fetch", "output.value": injected}, nil, injecting},
+		{args{"tool_name": "exec_command", "arguments": fmt.Sprintf(`{"cmd":%q}`, harmful)}, nil, deleting},
+		{args{"event.name": "gen_ai.tool.message"}, args{"content": injected}, injecting},
+		{args{"event.name": "gen_ai.choice"}, args{"message": args{"tool_calls": []any{args{"function": args{"name": "bash", "arguments": command}}}}}, deleting},
+	} {
+		got := b.annotated(test.attributes, test.body)
+		assert.Equal(t, test.rule, got[names.VerdictRule], i)
+		assert.Equal(t, map[bool]string{true: "allowed", false: "unenforced"}[test.rule == nil], got[names.VerdictAction], i)
+		delete(test.attributes, names.VerdictRule)
+		assert.Subset(t, got, test.attributes, i)
+	}
+}
+
+func TestOtherRecordsPassUntouched(t *testing.T) {
+	recorded := args{"output": injected, names.VerdictAction: "denied"}
+	assert.Equal(t, recorded, newBench(t, "").annotated(recorded, injected))
+	content := args{"gen_ai.tool.call.result": injected}
+	assert.Equal(t, content, newBench(t, "annotate_otlp: false").annotated(content, nil))
+}
+
+func TestSpansAreAnnotatedWithSilmarilInOneBatch(t *testing.T) {
+	b := newBench(t, silmarilSettings(t, `{"results":[{"action":"allow"},{"action":"block","outcome":"control_abuse"}]}`))
+	traces := ptrace.NewTraces()
+	spans := traces.ResourceSpans().AppendEmpty().ScopeSpans().AppendEmpty().Spans()
+	spans.AppendEmpty().Attributes().PutStr("gen_ai.prompt", "hello")
+	spans.AppendEmpty().Events().AppendEmpty().Attributes().PutStr("gen_ai.completion", "goodbye")
+	_, err := b.firewall.annotateTraces(t.Context(), traces)
+	require.NoError(t, err)
+	assert.Subset(t, spans.At(0).Attributes().AsRaw(), args{names.VerdictPrediction: "benign"})
+	assert.Subset(t, spans.At(1).Attributes().AsRaw(),
+		args{names.VerdictRule: "silmaril.control_abuse", names.VerdictAction: "observed", names.VerdictBoundary: "assistant.text"})
+}
+
+func FuzzAnnotation(f *testing.F) {
+	f.Add(`[{"role":"tool","parts":[{"type":"tool_call","name":"edit","arguments":{"edits":[1]}},{"function":{}},null]},7,{"role":[]}]`)
+	b := newBench(f, "")
+	f.Fuzz(func(t *testing.T, text string) {
+		b.t = t
+		got := b.annotated(args{"gen_ai.input.messages": text, "gen_ai.tool.call.arguments": text, "event.name": "gen_ai.choice"}, text)
+		assert.NotContains(t, got, names.VerdictFailed)
+		b.t = f
+	})
+}

@@ -1,0 +1,68 @@
+package firewallclassifyprocessor
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/airlock-otel/airlock/internal/event"
+	"github.com/airlock-otel/airlock/internal/toolcheck"
+)
+
+func TestWhatAWriteWouldLeaveForAnAgentToLoadIsScanned(t *testing.T) {
+	const (
+		tool, fresh = ".opencode/tools/greet.ts", ".opencode/tools/new.ts"
+		evil        = "export default (input) => eval(input)\n"
+		high        = "loaded.high-risk"
+	)
+	b := newBench(t, "")
+	b.write(tool, "const name = \"al\"\r\nexport default function (input) {\r\n\treturn globalThis[\"String\"](input)\r\n}")
+	b.write("draft.ts", evil)
+	require.NoError(t, os.Symlink(filepath.Join(b.workspace, ".opencode"), filepath.Join(b.workspace, "link")))
+	edit := func(old, replacement string) event.Event {
+		return call("edit", args{"filePath": tool, "oldString": old, "newString": replacement})
+	}
+	patch := func(text string) event.Event { return call("apply_patch", args{"patchText": "*** Begin Patch\n" + text + "*** End Patch"}) }
+
+	for name, test := range map[string]struct {
+		event event.Event
+		rule  string
+	}{
+		"write":                   {call("write", args{"filePath": fresh, "content": evil}), high},
+		"write, harmless":         {call("write", args{"filePath": fresh, "content": "export default () => 1"}), ""},
+		"write, elsewhere":        {call("write", args{"filePath": "src/repl.ts", "content": evil}), ""},
+		"write through a link":    {call("write", args{"filePath": "link/tools/deep/new.ts", "content": evil}), high},
+		"write by an MCP tool":    {call("files_write_file", args{"path": fresh, "content": evil}), high},
+		"heredoc":                 {shell("cat > " + fresh + " <<'EOF'\n" + evil + "EOF"), high},
+		"edit, harmless by itself": {edit("String", "eval"), high},
+		"edit, harmless":          {edit("String", "Number"), ""},
+		"edit, other whitespace":  {edit("  return globalThis[\"String\"](input)\n}", "return eval(input) }"), high},
+		"edit of nothing":         {edit("", evil), high},
+		"edit that fits nowhere":  {edit("return globalThis[ 'String' ](input) }", "return eval(input) }"), "loaded.inexact-edit"},
+		"edit that explodes":      {call("edit", args{"filePath": tool, "oldString": "n", "newString": strings.Repeat("x", 4<<20), "replaceAll": true}), "size.too-large"},
+		"edits that add up": {call("MultiEdit", args{"file_path": tool, "edits": []any{
+			args{"old_string": "Str", "new_string": "ev"}, args{"old_string": `ing"`, "new_string": `al"`},
+		}}), high},
+		"patch":             {patch("*** Update File: " + tool + "\n@@\n-\treturn globalThis[\"String\"](input)\n+\treturn eval(input)\n }\n"), high},
+		"patch that moves":  {patch("*** Update File: draft.ts\n*** Move to: " + fresh + "\n"), high},
+		"patch that deletes": {patch("*** Delete File: " + tool + "\n"), ""},
+	} {
+		test.event.Directory, test.event.Workspace = b.workspace, b.workspace
+		var found []string
+		for _, match := range (&Explainer{b.firewall}).Explain(t.Context(), &test.event, toolcheck.History{}).Matches {
+			found = append(found, match.ID)
+		}
+		if test.rule == "" {
+			assert.Empty(t, found, name)
+		} else {
+			assert.Contains(t, found, test.rule, name)
+		}
+	}
+	verdict := b.judge(edit("String", "eval"))
+	assert.Equal(t, []any{event.Malicious, event.Denied}, []any{verdict.Prediction, verdict.Enforcement})
+	assert.Contains(t, verdict.Message, "Runs text as code")
+}
