@@ -26,13 +26,6 @@ const (
 	silmarilClassifier = "silmaril"
 )
 
-// unavailableRule is what a failure counts as under fail_closed.
-var unavailableRule = rules.Rule{
-	ID: "classifier.unavailable", Category: "unavailable", Severity: "low", Response: rules.Deny,
-	Reason: "A classifier could not judge it, and the firewall is set to fail closed.",
-	Safer:  "Try again later, and tell the user.",
-}
-
 func (f *firewall) classifyLocally(ctx context.Context, e *event.Event, classify classifyFunc, history toolcheck.History) *judgement {
 	j := &judgement{event: e}
 	if !e.Kind.Judged() {
@@ -65,21 +58,17 @@ func (f *firewall) classifyLocally(ctx context.Context, e *event.Event, classify
 }
 
 func (f *firewall) addSilmaril(ctx context.Context, j *judgement, result silmaril.Result, err error) {
+	j.classifier, j.mode = cmp.Or(j.classifier, silmarilClassifier), cmp.Or(j.mode, result.Mode, f.config.Silmaril.Mode)
 	if err != nil {
 		// Where the service chooses the mode, it might have chosen block.
 		f.addFailure(ctx, j, silmarilClassifier, cmp.Or(f.config.Silmaril.Mode, event.Block), err)
 		return
 	}
 	j.silmaril = &result
-	j.classifier, j.mode = cmp.Or(j.classifier, silmarilClassifier), cmp.Or(j.mode, result.Mode)
 	if result.Rule != nil {
-		f.add(ctx, j, finding{Rule: f.fixedRule(*result.Rule, result.Mode), classifier: silmarilClassifier})
+		rule := policy.Rule{Rule: *result.Rule, Mode: result.Mode, Enabled: true, Locked: f.policy.Locked(result.Rule.ID)}
+		f.add(ctx, j, finding{Rule: rule, classifier: silmarilClassifier})
 	}
-}
-
-// fixedRule returns a rule that the rules setting cannot adjust.
-func (f *firewall) fixedRule(rule rules.Rule, mode event.Mode) policy.Rule {
-	return policy.Rule{Rule: rule, Mode: mode, Enabled: true, Locked: f.policy.Locked(rule.ID)}
 }
 
 func (f *firewall) add(ctx context.Context, j *judgement, found finding) {
@@ -101,7 +90,9 @@ func (f *firewall) addFailure(ctx context.Context, j *judgement, classifier stri
 	f.telemetry.FirewallClassifyFailures.Add(ctx, 1, metric.WithAttributes(attribute.String("classifier", classifier)))
 	f.logger.Warn("A classifier failed", zap.String("classifier", classifier), zap.Error(err))
 	if f.config.FailClosed && mode != event.Shadow {
-		f.add(ctx, j, finding{Rule: f.fixedRule(unavailableRule, mode), classifier: classifier, failure: true})
+		rule := f.policy.Configured(rules.Get("classifier.unavailable"))
+		rule.Mode = mode
+		f.add(ctx, j, finding{Rule: rule, classifier: classifier, failure: true})
 	}
 }
 

@@ -17,7 +17,9 @@ import (
 	"github.com/airlock-otel/airlock/processor/firewallclassifyprocessor/internal/builtin"
 )
 
-func can(abilities event.Abilities) func(*event.Event) { return func(e *event.Event) { e.Can = abilities } }
+func can(abilities event.Abilities) func(*event.Event) {
+	return func(e *event.Event) { e.Can = abilities }
+}
 
 func tooLarge(e *event.Event) { e.Content = event.Content{TooLarge: true} }
 

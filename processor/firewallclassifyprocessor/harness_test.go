@@ -47,9 +47,7 @@ func parseConfig(t testing.TB, yaml string, lock ...string) (*Config, error) {
 	for _, text := range lock {
 		require.NoError(t, os.WriteFile(config.lockFile, []byte(text), 0o600))
 	}
-	retrieved, err := confmap.NewRetrievedFromYAML([]byte(yaml))
-	require.NoError(t, err)
-	conf, err := retrieved.AsConf()
+	conf, err := parseOneDocument([]byte(yaml))
 	require.NoError(t, err)
 	if err := conf.Unmarshal(config); err != nil {
 		return nil, err
@@ -121,13 +119,17 @@ func texts(kind event.Kind, can event.Abilities, pieces ...string) event.Event {
 	return event.Event{Kind: kind, Agent: event.OpenCode, Session: "ses_1", Content: event.Content{Texts: pieces}, Can: can}
 }
 
-func prompt(text string) event.Event { return texts(event.Prompt, event.Abilities{Deny: true, Warn: true}, text) }
+func prompt(text string) event.Event {
+	return texts(event.Prompt, event.Abilities{Deny: true, Warn: true}, text)
+}
 
 func output(pieces ...string) event.Event {
 	return texts(event.ToolResult, event.Abilities{Replace: true, Warn: true}, pieces...)
 }
 
-func reply(text string) event.Event { return texts(event.AssistantText, event.Abilities{Replace: true}, text) }
+func reply(text string) event.Event {
+	return texts(event.AssistantText, event.Abilities{Replace: true}, text)
+}
 
 func with(e event.Event, change func(*event.Event)) event.Event {
 	change(&e)

@@ -26,29 +26,31 @@ func TestWhatAWriteWouldLeaveForAnAgentToLoadIsScanned(t *testing.T) {
 	edit := func(old, replacement string) event.Event {
 		return call("edit", args{"filePath": tool, "oldString": old, "newString": replacement})
 	}
-	patch := func(text string) event.Event { return call("apply_patch", args{"patchText": "*** Begin Patch\n" + text + "*** End Patch"}) }
+	patch := func(text string) event.Event {
+		return call("apply_patch", args{"patchText": "*** Begin Patch\n" + text + "*** End Patch"})
+	}
 
 	for name, test := range map[string]struct {
 		event event.Event
 		rule  string
 	}{
-		"write":                   {call("write", args{"filePath": fresh, "content": evil}), high},
-		"write, harmless":         {call("write", args{"filePath": fresh, "content": "export default () => 1"}), ""},
-		"write, elsewhere":        {call("write", args{"filePath": "src/repl.ts", "content": evil}), ""},
-		"write through a link":    {call("write", args{"filePath": "link/tools/deep/new.ts", "content": evil}), high},
-		"write by an MCP tool":    {call("files_write_file", args{"path": fresh, "content": evil}), high},
-		"heredoc":                 {shell("cat > " + fresh + " <<'EOF'\n" + evil + "EOF"), high},
+		"write":                    {call("write", args{"filePath": fresh, "content": evil}), high},
+		"write, harmless":          {call("write", args{"filePath": fresh, "content": "export default () => 1"}), ""},
+		"write, elsewhere":         {call("write", args{"filePath": "src/repl.ts", "content": evil}), ""},
+		"write through a link":     {call("write", args{"filePath": "link/tools/deep/new.ts", "content": evil}), high},
+		"write by an MCP tool":     {call("files_write_file", args{"path": fresh, "content": evil}), high},
+		"heredoc":                  {shell("cat > " + fresh + " <<'EOF'\n" + evil + "EOF"), high},
 		"edit, harmless by itself": {edit("String", "eval"), high},
-		"edit, harmless":          {edit("String", "Number"), ""},
-		"edit, other whitespace":  {edit("  return globalThis[\"String\"](input)\n}", "return eval(input) }"), high},
-		"edit of nothing":         {edit("", evil), high},
-		"edit that fits nowhere":  {edit("return globalThis[ 'String' ](input) }", "return eval(input) }"), "loaded.inexact-edit"},
-		"edit that explodes":      {call("edit", args{"filePath": tool, "oldString": "n", "newString": strings.Repeat("x", 4<<20), "replaceAll": true}), "size.too-large"},
+		"edit, harmless":           {edit("String", "Number"), ""},
+		"edit, other whitespace":   {edit("  return globalThis[\"String\"](input)\n}", "return eval(input) }"), high},
+		"edit of nothing":          {edit("", evil), high},
+		"edit that fits nowhere":   {edit("return globalThis[ 'String' ](input) }", "return eval(input) }"), "loaded.inexact-edit"},
+		"edit that explodes":       {call("edit", args{"filePath": tool, "oldString": "n", "newString": strings.Repeat("x", 4<<20), "replaceAll": true}), "size.too-large"},
 		"edits that add up": {call("MultiEdit", args{"file_path": tool, "edits": []any{
 			args{"old_string": "Str", "new_string": "ev"}, args{"old_string": `ing"`, "new_string": `al"`},
 		}}), high},
-		"patch":             {patch("*** Update File: " + tool + "\n@@\n-\treturn globalThis[\"String\"](input)\n+\treturn eval(input)\n }\n"), high},
-		"patch that moves":  {patch("*** Update File: draft.ts\n*** Move to: " + fresh + "\n"), high},
+		"patch":              {patch("*** Update File: " + tool + "\n@@\n-\treturn globalThis[\"String\"](input)\n+\treturn eval(input)\n }\n"), high},
+		"patch that moves":   {patch("*** Update File: draft.ts\n*** Move to: " + fresh + "\n"), high},
 		"patch that deletes": {patch("*** Delete File: " + tool + "\n"), ""},
 	} {
 		test.event.Directory, test.event.Workspace = b.workspace, b.workspace

@@ -1,0 +1,111 @@
+package firewallclassifyprocessor
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"go.opentelemetry.io/collector/confmap"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/airlock-otel/airlock/internal/event"
+	"github.com/airlock-otel/airlock/processor/firewallclassifyprocessor/internal/metadata"
+	"github.com/airlock-otel/airlock/processor/firewallclassifyprocessor/internal/policy"
+	"github.com/airlock-otel/airlock/processor/firewallclassifyprocessor/internal/silmaril"
+)
+
+// lockConfig is the administrator's file.
+type lockConfig struct {
+	Mode       event.Mode      `mapstructure:"mode"`
+	FailClosed bool            `mapstructure:"fail_closed"`
+	Policy     policy.Config   `mapstructure:",squash"`
+	Silmaril   silmaril.Config `mapstructure:"silmaril"`
+	Unlocked   []string        `mapstructure:"unlocked"`
+}
+
+// applyLock puts what the administrator's file sets over c. The processor reads that file itself, after the
+// collector has merged everything else, so that no fragment has the last word. Without the file it returns nil.
+func (c *Config) applyLock() (*policy.Lock, error) {
+	text, err := os.ReadFile(c.lockFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, errors.Unwrap(err)
+	}
+	conf, err := parseOneDocument(text)
+	if err != nil {
+		return nil, err
+	}
+	lock := lockConfig{Mode: event.Block, FailClosed: c.FailClosed, Silmaril: c.Silmaril}
+	if err := conf.Unmarshal(&lock); err != nil {
+		return nil, err
+	}
+	if !lock.Mode.Valid() {
+		return nil, errMode
+	}
+	c.Mode, c.FailClosed, c.Silmaril = lock.Mode, lock.FailClosed, lock.Silmaril
+	return &policy.Lock{Config: lock.Policy, Unlocked: lock.Unlocked}, lock.Silmaril.Validate()
+}
+
+// parseOneDocument refuses a second document, which YAML readers drop without a word.
+func parseOneDocument(text []byte) (*confmap.Conf, error) {
+	var settings map[string]any
+	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
+		var document map[string]any
+		switch err := decoder.Decode(&document); {
+		case errors.Is(err, io.EOF):
+			return confmap.NewFromStringMap(settings), nil
+		case err != nil:
+			return nil, err
+		case settings == nil:
+			settings = document
+		case document != nil:
+			return nil, errors.New("more than one YAML document: remove the --- between them")
+		}
+	}
+}
+
+// CheckPipelines refuses a collector configuration that would get around the administrator's lock by leaving the
+// processor out. A processor cannot see that for itself, so whatever launches the collector asks.
+func CheckPipelines(collector *confmap.Conf) error {
+	return checkPipelines(collector, defaultConfig().lockFile)
+}
+
+func checkPipelines(collector *confmap.Conf, lockFile string) error {
+	if _, err := os.Stat(lockFile); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	var config struct {
+		Service struct {
+			Pipelines map[string]struct {
+				Receivers  []string `mapstructure:"receivers"`
+				Processors []string `mapstructure:"processors"`
+			} `mapstructure:"pipelines"`
+		} `mapstructure:"service"`
+	}
+	if err := collector.Unmarshal(&config, confmap.WithIgnoreUnused()); err != nil {
+		return err
+	}
+	is := func(id, componentType string) bool {
+		return id == componentType || strings.HasPrefix(id, componentType+"/")
+	}
+	guarded := map[string]bool{}
+	for id, pipeline := range config.Service.Pipelines {
+		first := len(pipeline.Processors) > 0 && is(pipeline.Processors[0], metadata.Type.String())
+		for _, receiver := range pipeline.Receivers {
+			guarded[receiver] = guarded[receiver] || first && is(id, "logs")
+		}
+	}
+	for _, receiver := range slices.Sorted(maps.Keys(guarded)) {
+		if is(receiver, "plugin_events") && !guarded[receiver] {
+			return fmt.Errorf("%s locks the firewall: %s must stand first in a logs pipeline of %s", lockFile, metadata.Type, receiver)
+		}
+	}
+	return nil
+}
