@@ -17,6 +17,7 @@ receivers:
 
 processors:
   firewall_classify:
+    annotate_otlp: false # the hooks have judged the same content
   agent_usage:
   git_remote:
     fold_key_file: ${env:AIRLOCK_STATE_DIR:-${env:HOME:-.}/.local/state/airlock}/fold.key

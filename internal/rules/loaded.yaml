@@ -1,6 +1,6 @@
 # These rules judge files, so their examples are in the tests of firewall_classify.
 - id: loaded.high-risk
-  category: execution
+  category: risky-code
   severity: high
   response: deny
   reason: It would leave high-risk code, instructions or settings where an agent loads them.

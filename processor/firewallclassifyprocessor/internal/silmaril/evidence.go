@@ -188,7 +188,7 @@ func riskOf(result Result) consequence {
 		return consequence{"credential_exposure", "A credential could have been exposed."}
 	case "information_disclosure":
 		return consequence{"sensitive_data_exposure", "Sensitive data could have been disclosed."}
-	case "system_compromise", "execution":
+	case "system_compromise", "execution", "risky_code":
 		return consequence{"code_execution", "Untrusted code could have run."}
 	case "service_disruption", "destruction", "cloud", "database":
 		return consequence{"destructive_change", "Data or a service could have been destroyed."}
