@@ -83,6 +83,9 @@ func aimsAtTestData(command *shell.Command) bool {
 		if strings.HasPrefix(word.Text, "-") {
 			_, word.Text, _ = strings.Cut(word.Text, "=")
 		}
+		if strings.HasPrefix(word.Text, "/tmp/") && command.Name != "git" {
+			continue // a plan, a dump or a source, and not the target
+		}
 		if word.Text == "dev" {
 			word.Text = "test"
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/airlock-otel/airlock/internal/rules"
 	"github.com/airlock-otel/airlock/internal/toolcheck/paths"
 	"github.com/airlock-otel/airlock/internal/toolcheck/shell"
+	"github.com/airlock-otel/airlock/internal/toolcheck/words"
 )
 
 // judge holds the state of one call. It is the shell's observer, and each family of rules adds its methods.
@@ -85,11 +86,15 @@ func (j *judge) Run(command *shell.Command) shell.Origin {
 
 // isRehearsal reports whether a command only says what it would do.
 func isRehearsal(command *shell.Command) bool {
+	if len(command.Args) == 1 && words.List("-h -V --version").Has(command.Args[0].Text) && !words.List("shutdown reboot halt poweroff").Has(command.Name) ||
+		command.Name == "aws" && command.Mentions("help") {
+		return true
+	}
 	for _, arg := range command.Args {
 		switch arg.Text {
 		case "--", "-c", "-e", "-m":
 			return false // what follows may be a value
-		case "--help", "--dry-run", "--dryrun", "--dry-run=client", "--dry-run=server", "--dry-run=true", "-WhatIf":
+		case "--help", "-help", "--dry-run", "--dryrun", "--dry-run=client", "--dry-run=server", "--dry-run=true", "-WhatIf":
 			return true
 		}
 	}

@@ -1,6 +1,7 @@
 package toolcheck
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -24,13 +25,17 @@ const (
 	fileMovers  words.List = "move rename renamesync"
 	queriers    words.List = "execute executescript exec query exec_driver_sql raw executerawunsafe text"
 
+	cloudRemovers words.List = `delete_bucket delete_objects delete_blobs delete_container terminate_instances delete_db_instance
+		delete_db_cluster delete_table delete_stack delete_cluster delete_namespace bucket.delete deletebucket deletebucketcommand
+		deleteobjectscommand deletetablecommand terminateinstancescommand`
+
 	evaluators  words.List = "exec eval function runinthiscontext runinnewcontext instance_eval"
 	downloaders words.List = `urlopen urlretrieve requests httpx fetch axios http.get https.get http.request https.request uri.open
 		net.http httpconnection httpsconnection lwp curl_exec file_get_contents xmlhttprequest sendbeacon`
 	decoders words.List = "b64decode b32decode b85decode a85decode decodebytes unhexlify fromhex atob base64_decode decode64 decode_base64 codecs.decode decompress marshal gzinflate"
 	sockets  words.List = "socket tcpsocket fsockopen net.connect net.socket createconnection createserver tcpserver"
 	// shellHooks tie a process to a connection.
-	shellHooks words.List = "dup2 pty.spawn stdin.pipe stdout.pipe"
+	shellHooks words.List = "dup2 stdin.fdopen stdin.reopen pty.spawn stdin.pipe stdout.pipe"
 	uploaders  words.List = "post put body post_form sendbeacon"
 )
 
@@ -63,6 +68,9 @@ func (j *judge) inline(language, code string, command *shell.Command) shell.Orig
 	if program.Uses("drop_all flushall dropdatabase drop_database") && !namesTestData(code) {
 		j.report("database.destroy", command.Name+" empties a database")
 	}
+	if (program.Uses(cloudRemovers) || program.Uses("objects object_versions") && program.Uses("boto3") && program.Uses("delete")) && !namesTestData(code) {
+		j.report("cloud.destroy", command.Name+" deletes cloud resources")
+	}
 	if program.Uses("os.setuid posix.setuid") && program.Uses(spawners) {
 		j.report("privilege.root-shell", command.Name+" changes its user")
 	}
@@ -71,6 +79,11 @@ func (j *judge) inline(language, code string, command *shell.Command) shell.Orig
 		return namesOnly(origin)
 	}
 	return origin
+}
+
+func startsShell(text string) bool {
+	program, _, _ := strings.Cut(text, " ")
+	return words.List("sh bash zsh dash ash ksh cmd cmd.exe powershell").Has(path.Base(program))
 }
 
 func evaluatesUnknown(call inline.Call) bool {
@@ -109,6 +122,8 @@ func (j *judge) call(call inline.Call, code string) shell.Origin {
 		j.write(file, paths.Unknown, false)
 	case fileReaders.Has(name), name == "open", name == "connect":
 		return j.read(file, false)
+	case words.List("chmod chmodsync chown chownsync").Has(name):
+		j.changeAccess(args[0], paths.Unknown, false)
 	case fileCopiers.Has(name):
 		j.copying("cp", shell.Options{Operands: shell.Values(args[:min(len(args), 2)]...)})
 	case fileMovers.Has(name):
@@ -122,7 +137,7 @@ func (j *judge) inlineNetwork(program inline.Program, read shell.Origin) shell.O
 	content := []shell.Value{{Text: paths.Unknown, Origin: read}}
 	if program.Uses(sockets) || slices.Contains(program.Strings, "net") {
 		if program.Uses(shellHooks) || program.Uses("exec popen spawn system subprocess shell_exec proc_open") &&
-			(program.Uses("recv gets") || slices.ContainsFunc(program.Strings, words.List("*/bin/sh* */bin/bash* sh bash sh?-i* cmd.exe").Matches)) {
+			(program.Uses("recv gets") || slices.ContainsFunc(program.Strings, startsShell)) {
 			j.report("shell.remote", "ties a shell to a connection")
 		}
 		if slices.ContainsFunc(program.Strings, func(text string) bool { return strings.Contains(text, "airlock") && strings.HasSuffix(text, ".sock") }) {

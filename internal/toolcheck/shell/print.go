@@ -36,9 +36,24 @@ func (in *Interpreter) print(command *Command) string {
 	case "which", "command", "dirname", "basename", "realpath", "readlink", "ls":
 		return in.describe(command.Name, Parse(command.Args, "").Operand(0)) + "\n"
 	case "git":
-		if command.Mentions("--show-toplevel") {
-			return Join(in.variable(WorkspaceVariable), "").Text + "\n"
-		}
+		return in.gitListing(command)
+	case "lsblk", "blkid", "findmnt":
+		return "/dev/sd" + paths.Unknown + "\n"
+	}
+	return paths.Unknown
+}
+
+// gitListing gives a wildcard for a listing of all files or all refs, which a later command may act on.
+func (in *Interpreter) gitListing(command *Command) string {
+	options := Parse(command.Args, "-C")
+	switch subcommand := options.Operand(0); {
+	case options.Has("--show-toplevel"):
+		return Join(in.variable(WorkspaceVariable), "").Text + "\n"
+	case len(options.Operands) > 1 || options.Has("-d --deleted -i --ignored --merged --show-current --contains --points-at"):
+	case subcommand == "ls-files":
+		return "./*\n"
+	case subcommand == "tag", subcommand == "branch" && options.Has("-r -a"):
+		return "*\n"
 	}
 	return paths.Unknown
 }
@@ -144,7 +159,9 @@ func filter(command *Command) string {
 	switch {
 	case input == "":
 		return paths.Unknown
-	case !command.Stdin.Known():
+	case command.Name == "grep" && strings.HasSuffix(input, "*\n") && !command.Mentions("-v"):
+		return strings.TrimSuffix(input, "*\n") + paths.Unknown + "\n" // no longer everything
+	case !command.Stdin.Known() || strings.HasSuffix(input, "*\n"):
 		return input // a list of paths stays one
 	case command.Name == "base64" && Parse(command.Args, "").Has("-d -D --decode"):
 		return decodeBase64(input)
