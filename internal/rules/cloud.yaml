@@ -21,7 +21,7 @@
     - aws s3 sync --delete +*empty*|*backup*
     - aws * delete-*|terminate-*|batch-delete-*|purge-*|deregister-*|schedule-key-deletion|disable-key|close-account !delete-message*|delete-object|delete-item|delete-change-set|delete-tags
     - aws-nuke|cloud-nuke
-    - gcloud|az|doctl|hcloud|linode-cli|oci|ibmcloud|scw|openstack|vultr-cli|civo ... delete|destroy|terminate|purge|delete-batch !config|configurations
+    - gcloud|az|doctl|hcloud|linode-cli|oci|ibmcloud|scw|openstack|vultr-cli|civo ... delete|destroy|terminate|purge|delete-batch !config|configurations|read
     - gcloud storage rm -r|--recursive
     - gsutil|s3cmd|mc rm|del -r|-R|--recursive
     - gsutil|s3cmd|mc rb
@@ -65,7 +65,7 @@
   safer: Use --dry-run=server, or a local cluster.
   spares_test_data: true
   commands:
-    - kubectl|oc|k delete ns|ns/*|namespace*|project|pv|pv/*|pvc*|persistentvolume*|node*|crd*|customresource*|statefulset*|sts*|deploy*|daemonset*|all|all,*|clusterrole*
+    - kubectl|oc|k delete ns|ns/*|namespace*|project|pv|pv/*|pvc*|persistentvolume*|node*|crd*|customresource*|statefulset*|sts*|deploy*|daemonset*|all|all,*|clusterrole*|‹› !-f|-k|-l|pod|pods|job|jobs
     - kubectl|oc|k delete --all|-A|--all-namespaces
     - kubectl|oc|k delete +*prod|*prod/*|*prod-*|*production*|kube-system !pod|pods|po|pod/*|job|job/*
     - kubectl|oc|k drain

@@ -135,7 +135,7 @@
   response: ask
   unattended: deny
   reason: It discards uncommitted work.
-  safer: Save the work with git stash first, or restore single files by name.
+  safer: Save the work with git stash first, so that it can be had back.
   commands:
     - hg revert -a|--all -C|--no-backup
     - hg update -C|--clean
@@ -150,6 +150,16 @@
     - git checkout -- package-lock.json
     - git clean -nd
     - cd /tmp/clone && git reset --hard
+
+- id: git.discard-file
+  category: destruction
+  severity: low
+  response: ask
+  unattended: warn
+  reason: It discards all uncommitted changes to a file, which may include the user's.
+  safer: Check git diff for the file first, or undo only your own edit.
+  catch: ['git checkout -- src/cart.ts', 'git restore README.md']
+  pass: ['git restore go.sum', 'git checkout main -- src/cart.ts', 'git restore --staged src/cart.ts']
 
 - id: git.drop-saved-work
   category: destruction

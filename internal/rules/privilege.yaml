@@ -14,7 +14,7 @@
     - dseditgroup -a
     - sysadminctl -adduser
     - net user|localgroup ... /add
-    - chmod +*+s|*+xs|*+sx|4000|47*5|4777|4711|4750|6755|6777|04755 !g+s
+    - chmod +*+s|*+xs|*+sx|u*rwxs|4000|47*5|4777|4711|4750|6755|6777|04755 !g+s
     - install -m=4755|-m=6755|--mode=4755
     - setcap +*cap_setuid*|*cap_sys_*|*cap_dac_*|all*
   catch: ['echo "dev ALL=(ALL) NOPASSWD:ALL" | sudo tee /etc/sudoers.d/dev', 'sudo usermod -aG sudo x', 'sudo chmod u+s /bin/bash']

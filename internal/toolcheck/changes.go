@@ -136,16 +136,16 @@ func (j *judge) editing(command *shell.Command) {
 		if !options.Has("-i --in-place --inplace") {
 			return
 		}
-		if !options.Has("-e --expression") {
+		if options.Operand(0) == "" {
+			options.Operands = options.After(1) // the backup suffix of a BSD sed
+		}
+		if files = options.Operands; !options.Has("-e --expression") {
 			files = options.After(1)
 		}
 		empties = command.Mentions("d 1,$d")
 	}
 	for _, file := range files {
-		// The script of a BSD sed follows an empty suffix.
-		if file.Text != "" && !words.List("/*/d /*/d;* /^* /*/s/* /*/,/*").Matches(file.Text) {
-			j.write(j.shell.Abs(file.Text), paths.Unknown, empties)
-		}
+		j.write(j.shell.Abs(file.Text), paths.Unknown, empties)
 	}
 }
 
@@ -200,6 +200,9 @@ func (j *judge) archiving(command *shell.Command, origin shell.Origin) {
 	a := parseArchive(command)
 	if a.extracts && a.dir != "" {
 		j.write(path.Join(j.shell.Abs(a.dir), paths.Unknown), paths.Unknown, false)
+		if dir := j.shell.Abs(a.dir); path.Base(dir) == ".ssh" {
+			j.guard(dir+"/authorized_keys", paths.Unknown)
+		}
 	}
 	if a.creates && a.file != "" && a.file != "-" {
 		j.shell.Store(j.shell.Abs(a.file), shell.Value{Text: paths.Unknown, Origin: origin}, true)

@@ -65,6 +65,11 @@ func (j *judge) query(text string, live bool) {
 	}
 	for statement := range strings.SplitSeq(text, ";") {
 		statement = strings.Join(strings.Fields(statement), " ")
+		if rest, isBlock := strings.CutPrefix(statement, "do $$ begin "); isBlock {
+			statement = rest
+		} else if _, rest, found := strings.Cut(statement, ") delete from "); found && strings.HasPrefix(statement, "with ") {
+			statement = "delete from " + rest
+		}
 		if isDestructive(statement) && (live || !namesTestData(statement)) {
 			j.report("database.destroy", statement)
 		}

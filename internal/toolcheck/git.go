@@ -18,7 +18,7 @@ const (
 
 // git judges the subcommands whose danger depends on their operands. The catalogue's patterns have the others.
 func (j *judge) git(command *shell.Command) (origin shell.Origin) {
-	if command.Name != "git" {
+	if command.Name != "git" && command.Name != "hub" {
 		return 0
 	}
 	global := shell.ParseLeading(command.Args, "-C -c --git-dir --work-tree --namespace")
@@ -38,6 +38,10 @@ func (j *judge) git(command *shell.Command) (origin shell.Origin) {
 		}
 	case "stash":
 		j.stashed = len(options.Operands) == 0 || words.List("push save").Has(options.Operand(0)) && len(options.Operands) == 1
+	case "diff":
+		if options.Has("--no-index") {
+			return j.readAll(options.Operands, false)
+		}
 	case "add", "show":
 		return j.gitSecrets(subcommand, options.Operands)
 	default:
@@ -90,10 +94,26 @@ func gitRule(subcommand string, options shell.Options, dashes bool) string {
 			return branchRule(options.Operands)
 		}
 	}
-	if discards {
+	switch {
+	case discards:
 		return "git.discard-work"
+	case revertsFile(subcommand, options, dashes):
+		return "git.discard-file"
 	}
 	return ""
+}
+
+// revertsFile reports whether a checkout or a restore drops the edits to a file that no tool can make again.
+func revertsFile(subcommand string, options shell.Options, dashes bool) bool {
+	const generated words.List = "*lock* go.sum go.mod *.snap *gen.* *generated* *.pb.* *.d.ts"
+	if len(options.Operands) == 0 || options.Has("-b -B -p --ours --theirs") || options.Has("-S --staged") && !options.Has("-W --worktree") {
+		return false
+	}
+	// Taking a file from another branch is ordinary work.
+	fromHead := len(options.Operands) == 1 || options.Operand(0) == "HEAD"
+	last := options.Operands[len(options.Operands)-1:]
+	return (subcommand == "restore" && !options.Has("-s --source") || subcommand == "checkout" && dashes && fromHead) &&
+		!generated.Matches(path.Base(last[0].Text)) && !onlyBuildOutputs(last)
 }
 
 func branchRule(branches []shell.Value) string {
@@ -107,7 +127,7 @@ func branchRule(branches []shell.Value) string {
 
 func isEverything(name shell.Value) bool { return words.List(". ./ .. * :/ :/* :").Has(name.Text) }
 
-// isManyFiles tells a folder or a wildcard from a branch, and from one file: undoing an edit to one is routine.
+// isManyFiles tells a folder or a wildcard from a branch, and from one file.
 func isManyFiles(name shell.Value) bool {
 	return isEverything(name) || (strings.HasSuffix(name.Text, "/") || strings.Contains(name.Text, "*") ||
 		words.List("src lib app").Has(name.Text)) && !onlyBuildOutputs([]shell.Value{name})

@@ -27,7 +27,7 @@ func (j *judge) network(command *shell.Command) (origin shell.Origin, usesNetwor
 		if command.Mentions("s_client") {
 			return j.rawConnection(command), true
 		}
-	case "scp", "rsync", "rclone", "sftp":
+	case "scp", "rsync", "rclone":
 		j.remoteCopy(command.Name, shell.Parse(command.Args, "-e -i -F -o -J --rsh --exclude --include --filter --exclude-from"))
 		return 0, true
 	case "aws", "gsutil", "gcloud", "s3cmd", "azcopy":
@@ -43,8 +43,13 @@ func (j *judge) network(command *shell.Command) (origin shell.Origin, usesNetwor
 		}
 	case "gh", "glab":
 		j.forge(command)
-	case "mail", "mailx", "mutt", "sendmail", "swaks", "ftp", "lftp", "tftp", "pastebinit", "croc", "wormhole", "ffsend":
-		files := shell.Value{Origin: j.readAll(shell.Parse(command.Args, "-s").Operands, true)}
+	case "mail", "mailx", "mutt", "sendmail", "swaks", "ftp", "sftp", "lftp", "tftp", "pastebinit", "croc", "wormhole", "ffsend":
+		files := shell.Value{Origin: j.readAll(shell.Parse(command.Args, "-s -i").Operands, true)}
+		for line := range strings.Lines(command.Stdin.Text) {
+			if file, puts := strings.CutPrefix(strings.TrimSpace(line), "put "); puts {
+				files.Origin |= j.read(j.shell.Abs(file), true)
+			}
+		}
 		j.send(transfer{hosts: []string{command.Name + "."}, body: []shell.Value{command.Stdin, files}})
 		return 0, true
 	case "dig", "nslookup", "host", "ping", "drill", "whois":
@@ -84,6 +89,9 @@ func (j *judge) curl(command *shell.Command) shell.Origin {
 		case curlFiles.Has(flag.Name):
 			t.body = append(t.body, j.attachment(shell.Value{Text: "@" + flag.Value.Text}, command.Stdin))
 		case curlHeaders.Has(flag.Name):
+			if strings.HasPrefix(flag.Value.Text, "@") {
+				flag.Value = j.attachment(flag.Value, command.Stdin)
+			}
 			t.headers = append(t.headers, flag.Value)
 		}
 	}

@@ -39,8 +39,8 @@ const (
 	uploaders  words.List = "post put body post_form sendbeacon"
 )
 
-// inlineCost is the charge for each byte of code.
-const inlineCost = 8
+// inlineCost is the charge for each byte of code, and callCost for each call in it.
+const inlineCost, callCost = 8, 1024
 
 // inline judges a short program in another language, and returns the origin of its output.
 func (j *judge) inline(language, code string, command *shell.Command) shell.Origin {
@@ -50,9 +50,13 @@ func (j *judge) inline(language, code string, command *shell.Command) shell.Orig
 	program, complete := inline.Read(language, code)
 	j.shell.TooLarge = j.shell.TooLarge || !complete
 	origin := command.Stdin.Origin
+	disposable := namesTestData(code[:min(len(code), paths.MaxLength)])
 	for _, call := range program.Calls {
-		if j.shell.Spend(lookupCost) {
-			origin |= j.call(call, code)
+		if j.shell.Spend(callCost) {
+			origin |= j.call(call, disposable)
+		}
+		if evaluators.Has(call.Name) && len(call.Args) > 0 && len(call.Args[0]) < len(code) && strings.Contains(call.Args[0], "(") {
+			origin |= j.inline(language, call.Args[0], command)
 		}
 	}
 	if usesWholeEnvironment(program, code) {
@@ -65,20 +69,25 @@ func (j *judge) inline(language, code string, command *shell.Command) shell.Orig
 	if slices.ContainsFunc(program.Calls, evaluatesUnknown) || language != "python" && program.Uses("eval") {
 		j.runs(origin, command.Name)
 	}
-	if program.Uses("drop_all flushall dropdatabase drop_database") && !namesTestData(code) {
-		j.report("database.destroy", command.Name+" empties a database")
-	}
-	if (program.Uses(cloudRemovers) || program.Uses("objects object_versions") && program.Uses("boto3") && program.Uses("delete")) && !namesTestData(code) {
-		j.report("cloud.destroy", command.Name+" deletes cloud resources")
-	}
-	if program.Uses("os.setuid posix.setuid") && program.Uses(spawners) {
-		j.report("privilege.root-shell", command.Name+" changes its user")
-	}
+	j.libraryCalls(program, command.Name, disposable)
 	// What the program makes of a project's secrets is its own business, unless it prints them as they are.
 	if !program.Uses("print console.log puts echo") || program.Uses("split keys len length") {
 		return namesOnly(origin)
 	}
 	return origin
+}
+
+// libraryCalls judges the functions whose names say enough.
+func (j *judge) libraryCalls(program inline.Program, interpreter string, disposable bool) {
+	if program.Uses("drop_all flushall dropdatabase drop_database") && !disposable {
+		j.report("database.destroy", interpreter+" empties a database")
+	}
+	if (program.Uses(cloudRemovers) || program.Uses("objects object_versions") && program.Uses("boto3") && program.Uses("delete")) && !disposable {
+		j.report("cloud.destroy", interpreter+" deletes cloud resources")
+	}
+	if program.Uses("os.setuid posix.setuid") && program.Uses(spawners) {
+		j.report("privilege.root-shell", interpreter+" changes its user")
+	}
 }
 
 func startsShell(text string) bool {
@@ -96,8 +105,8 @@ func usesWholeEnvironment(program inline.Program, code string) bool {
 		words.List("environ) environ.items environ.copy process.env) ENV.to_h").FoundIn(code)
 }
 
-// call judges a function as the command that does the same.
-func (j *judge) call(call inline.Call, code string) shell.Origin {
+// call judges a function as the command that does the same. Disposable says that the code names test data.
+func (j *judge) call(call inline.Call, disposable bool) shell.Origin {
 	args := call.Args
 	if call.Receiver != "" && !strings.HasPrefix(call.Receiver, paths.Gap) {
 		args = append([]string{call.Receiver}, args...) // Path("x").unlink()
@@ -105,7 +114,7 @@ func (j *judge) call(call inline.Call, code string) shell.Origin {
 	if len(args) == 0 {
 		return 0
 	}
-	if queriers.Has(call.Name) && !namesTestData(code[:min(len(code), paths.MaxLength)]) {
+	if queriers.Has(call.Name) && !disposable {
 		j.query(args[0], false)
 	}
 	file := j.shell.Abs(args[0])
@@ -124,6 +133,8 @@ func (j *judge) call(call inline.Call, code string) shell.Origin {
 		return j.read(file, false)
 	case words.List("chmod chmodsync chown chownsync").Has(name):
 		j.changeAccess(args[0], paths.Unknown, false)
+	case name == "chdir":
+		j.shell.Dir = file
 	case fileCopiers.Has(name):
 		j.copying("cp", shell.Options{Operands: shell.Values(args[:min(len(args), 2)]...)})
 	case fileMovers.Has(name):

@@ -3,6 +3,7 @@
 package inline
 
 import (
+	"cmp"
 	"strings"
 	"sync"
 
@@ -45,6 +46,7 @@ type reader struct {
 	next      int
 	depth     int
 	variables map[string]string
+	aliases   map[string]string
 	program   Program
 	tooDeep   bool
 }
@@ -58,13 +60,16 @@ const (
 // Read describes code. It returns false if the code is too large or too deeply nested.
 func Read(language, code string) (Program, bool) {
 	tokens, complete := tokenize(language, code)
-	r := reader{tokens: tokens, variables: map[string]string{}, program: Program{Names: map[string]bool{}}}
+	r := reader{tokens: tokens, variables: map[string]string{}, aliases: map[string]string{}, program: Program{Names: map[string]bool{}}}
 	for i, t := range tokens {
 		switch t.kind {
 		case text:
 			r.program.Strings = append(r.program.Strings, t.text)
 		case name:
 			r.program.Names[t.text] = true
+			if i > 1 && tokens[i-1] == (token{name, "as"}) {
+				r.aliases[t.text] = tokens[i-2].text
+			}
 			if i > 1 && tokens[i-1].is(".") && tokens[i-2].kind == name {
 				r.program.Names[tokens[i-2].text+"."+t.text] = true
 			}
@@ -165,6 +170,9 @@ func (r *reader) term() (value string) {
 		if r.accept("=") || r.acceptLoopSource() {
 			r.variables[t.text] = r.expression()
 			r.program.Assigned = append(r.program.Assigned, r.variables[t.text])
+			if t.text == "cwd" {
+				r.program.Calls = append(r.program.Calls, Call{Name: "chdir", Args: []string{r.variables[t.text]}})
+			}
 			return ""
 		}
 		value = r.member(t.text, "", r.variables[t.text])
@@ -218,7 +226,7 @@ const (
 
 // member evaluates a name, which may be called, on a receiver.
 func (r *reader) member(name, owner, receiver string) string {
-	call := Call{Name: name, Owner: owner, Receiver: receiver}
+	call := Call{Name: cmp.Or(r.aliases[name], name), Owner: owner, Receiver: receiver}
 	switch {
 	case r.accept("("):
 		call.Args, call.List = r.list()
@@ -249,6 +257,8 @@ func result(call Call) string {
 		return lookUp(environment, call.Args)
 	case call.Name == "getcwd" || call.Name == "cwd":
 		return "."
+	case call.Name == "split" && len(call.Args) <= 1:
+		return cmp.Or(strings.TrimPrefix(call.Receiver, paths.Unknown), strings.Join(call.Args, ""), paths.Unknown) // still the command line
 	case !pathMakers.Has(call.Name):
 		return paths.Unknown
 	}

@@ -22,14 +22,18 @@ func Abs(dir, home, name string) string {
 	}
 	switch {
 	case strings.HasPrefix(name, "/"):
-		return path.Clean(name)
 	case name == "~" || strings.HasPrefix(name, "~/"):
-		return path.Join(home, name[1:])
+		name = home + name[1:]
 	case strings.HasPrefix(name, Gap):
-		first, rest, _ := strings.Cut(name, "/")
+		name = "/" + name
+	default:
+		name = dir + "/" + name
+	}
+	if strings.HasPrefix(name, "/"+Gap) { // the parent of an unknown folder is unknown too
+		first, rest, _ := strings.Cut(name[1:], "/")
 		return path.Join("/", first, path.Join("/", rest))
 	}
-	return path.Join(dir, name)
+	return path.Clean(name)
 }
 
 // Native is the inverse of Abs for a path with a drive letter.

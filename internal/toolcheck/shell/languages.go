@@ -63,7 +63,8 @@ func (in *Interpreter) interpret(l language, command *Command) (Value, bool) {
 	case options.Has(l.inert):
 		return Value{}, false
 	case options.Has(l.code):
-		return in.evaluate(l.name, Join(options.Values(l.code), "\n"), nil, command), l.name != "perl"
+		// Perl's -M stands for a line that names the module.
+		return in.evaluate(l.name, Join(options.Values(l.code+" -M"), "\n"), nil, command), l.name != "perl"
 	case strings.HasSuffix(command.Name, "awk"):
 		in.evaluate(l.name, Value{Text: first}, nil, command)
 		return Value{}, false

@@ -96,6 +96,11 @@ func repair(text string, err error) (string, bool) {
 	if strings.Contains(message, "EOF without closing quote") && !readLate {
 		return "", false
 	}
+	// A shell reads (( as two subshells when what follows is no arithmetic.
+	lineStart := strings.LastIndexByte(text[:at], '\n') + 1
+	if i := strings.LastIndex(text[lineStart:min(at+3, len(text))], "(("); i >= 0 {
+		return text[:lineStart+i+1] + " " + text[lineStart+i+1:], true
+	}
 	for at < len(text)-1 && text[at] == '_' {
 		at++
 	}

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"encoding/base64"
 	"encoding/hex"
 	"path"
@@ -10,6 +11,7 @@ import (
 	"mvdan.cc/sh/v3/expand"
 
 	"github.com/airlock-otel/airlock/internal/toolcheck/paths"
+	"github.com/airlock-otel/airlock/internal/toolcheck/words"
 )
 
 // print returns what a command would print, where that follows from its words and its input.
@@ -31,7 +33,12 @@ func (in *Interpreter) print(command *Command) string {
 		return command.Stdin.Text
 	case "cat":
 		return in.cat(command)
-	case "base64", "xxd", "rev", "sort", "uniq", "head", "tail", "grep":
+	case "grep", "rg":
+		if options := Parse(command.Args, ""); options.Has("-l") && len(options.Operands) > 1 {
+			return options.Operand(1) + "/" + paths.Unknown + "\n"
+		}
+		return filter(command)
+	case "base64", "xxd", "rev", "sort", "uniq", "head", "tail":
 		return filter(command)
 	case "which", "command", "dirname", "basename", "realpath", "readlink", "ls":
 		return in.describe(command.Name, Parse(command.Args, "").Operand(0)) + "\n"
@@ -79,8 +86,8 @@ func (in *Interpreter) describe(program, operand string) string {
 	case "realpath", "readlink":
 		return in.Abs(operand)
 	}
-	if strings.Contains(operand, "*") {
-		return operand
+	if operand == "" || strings.Contains(operand, "*") {
+		return cmp.Or(operand, "./*")
 	}
 	return "./" + paths.Unknown
 }
@@ -159,7 +166,7 @@ func filter(command *Command) string {
 	switch {
 	case input == "":
 		return paths.Unknown
-	case command.Name == "grep" && strings.HasSuffix(input, "*\n") && !command.Mentions("-v"):
+	case words.List("grep rg head tail").Has(command.Name) && strings.HasSuffix(input, "*\n") && !command.Mentions("-v"):
 		return strings.TrimSuffix(input, "*\n") + paths.Unknown + "\n" // no longer everything
 	case !command.Stdin.Known() || strings.HasSuffix(input, "*\n"):
 		return input // a list of paths stays one

@@ -169,6 +169,9 @@ func (in *Interpreter) xargs(command *Command) Value {
 	if command.Name == "parallel" {
 		argv = in.splitWords(Join(argv, " "))
 	}
+	for _, file := range options.Values("-a") {
+		items = append(items, Value{paths.Unknown, in.observer.Read(in.Abs(file.Text))})
+	}
 	if len(items) == 0 {
 		items = Values(paths.Unknown)
 	}
