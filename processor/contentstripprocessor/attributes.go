@@ -19,18 +19,13 @@ type visitor struct {
 	optedIn attribution    // of the current resource
 	tally   tally
 	lengths []length
-	// passed holds the last string that passed under each rule, as most values repeat from record to record.
-	passed [512]passed
+	keys    [1 << memoBits]keyMemo
+	names   [1 << memoBits]nameMemo
 }
 
 type length struct {
 	key   string
 	bytes int
-}
-
-type passed struct {
-	kind        *policy.Kind
-	text, clean string
 }
 
 func (v *visitor) Resource(resource pcommon.Resource, removed *fold.Removed) uint32 {
@@ -69,11 +64,11 @@ func (v *visitor) strip(attributes pcommon.Map, removed *fold.Removed) (dropped 
 		if v.optedIn.covers(key, value) {
 			return false
 		}
-		rule := v.policy.Rule(key, v.source)
-		if rule.Drop == policy.Kept && v.passes(rule, key, value, removed) {
+		memo := v.recallKey(key)
+		if memo.rule.Drop == policy.Kept && passes(memo, key, value, removed) {
 			return false
 		}
-		v.count(rule, key, value)
+		v.count(memo.rule, key, value)
 		removed.Add(key, value)
 		dropped++
 		return true
@@ -82,11 +77,12 @@ func (v *visitor) strip(attributes pcommon.Map, removed *fold.Removed) (dropped 
 }
 
 // passes reports whether value is of the rule's kind, and rewrites it where the kind asks for that.
-func (v *visitor) passes(rule *policy.Rule, key string, value pcommon.Value, removed *fold.Removed) bool {
+func passes(memo *keyMemo, key string, value pcommon.Value, removed *fold.Removed) bool {
+	rule := memo.rule
 	switch value.Type() {
 	case pcommon.ValueTypeStr:
 		text := value.Str()
-		clean, ok := v.cleanText(rule, text)
+		clean, ok := memo.cleanText(text)
 		if ok && clean != text {
 			removed.Add(key, value)
 			value.SetStr(clean)
@@ -97,33 +93,18 @@ func (v *visitor) passes(rule *policy.Rule, key string, value pcommon.Value, rem
 	case pcommon.ValueTypeEmpty:
 		return true
 	case pcommon.ValueTypeSlice:
-		return rule.Anything || rule.Lists && v.listPasses(rule, value.Slice())
+		return rule.Anything || rule.Lists && listPasses(memo, value.Slice())
 	}
 	return rule.Anything
 }
 
-func (v *visitor) listPasses(rule *policy.Rule, list pcommon.Slice) bool {
+func listPasses(memo *keyMemo, list pcommon.Slice) bool {
 	for _, element := range list.All() {
-		if _, ok := v.cleanText(rule, element.Str()); !ok || element.Type() != pcommon.ValueTypeStr {
+		if _, ok := memo.cleanText(element.Str()); !ok || element.Type() != pcommon.ValueTypeStr {
 			return false
 		}
 	}
 	return list.Len() <= maxListLength
-}
-
-func (v *visitor) cleanText(rule *policy.Rule, text string) (string, bool) {
-	if text == "" || rule.Anything {
-		return text, true
-	}
-	last := &v.passed[uint(rule.Index)%uint(len(v.passed))]
-	if last.kind == rule.Kind && last.text == text {
-		return last.clean, true
-	}
-	clean, ok := rule.Text(text)
-	if ok {
-		*last = passed{rule.Kind, text, clean}
-	}
-	return clean, ok
 }
 
 // count notes an attribute that is about to be removed.

@@ -20,7 +20,7 @@ const (
 )
 
 func (v *visitor) Text(field otlpwalk.Field, text string, attributes pcommon.Map) string {
-	if v.allows(field, text) {
+	if v.recallAllows(field, text) {
 		return text
 	}
 	switch field {

@@ -22,8 +22,6 @@ type Rule struct {
 	*Kind
 	// LengthKey is where content leaves its length.
 	LengthKey string
-	// Index numbers the rules, for callers that remember something about each.
-	Index int
 
 	source *Source // when set, the rule holds only for this source
 	next   *Rule   // the rule for other sources
@@ -45,7 +43,6 @@ type Policy struct {
 	families   []string // the keys of rules that end in *, longest first
 	namespaces map[string]bool
 	sources    []*Source
-	added      int
 
 	dropped, allowed, measure, unknown *Rule
 }
@@ -105,8 +102,7 @@ func (p *Policy) addKeys(keysByKind map[string][]string, source *Source) error {
 }
 
 func (p *Policy) add(key string, kind *Kind, source *Source) {
-	p.added++
-	rule := &Rule{Kind: kind, Index: p.added, source: source, next: p.rules[key]}
+	rule := &Rule{Kind: kind, source: source, next: p.rules[key]}
 	p.rules[key] = rule
 	if kind.Drop == Content {
 		rule.LengthKey = names.StrippedPrefix + strings.TrimRight(key, ".*")
