@@ -113,7 +113,7 @@ func (v *visitor) count(rule *policy.Rule, key string, value pcommon.Value) {
 	case rule.Drop == policy.Content:
 		v.tally.add(policy.Content)
 		if bytes := sizeOf(value); bytes > 0 && !v.policy.Drops(rule.LengthKey) {
-			v.lengths = append(v.lengths, length{rule.LengthKey, bytes})
+			v.noteLength(rule.LengthKey, bytes)
 		}
 	case rule.Drop == policy.Private, rule.Drop == policy.Setting:
 		v.tally.add(rule.Drop)
@@ -124,6 +124,17 @@ func (v *visitor) count(rule *policy.Rule, key string, value pcommon.Value) {
 	default:
 		v.tally.addUnexpected(policy.Unknown, otherKey)
 	}
+}
+
+// noteLength keeps one entry for each key, so that a family of many keys costs one search of the attributes.
+func (v *visitor) noteLength(key string, bytes int) {
+	for i := range v.lengths {
+		if v.lengths[i].key == key {
+			v.lengths[i].bytes += bytes
+			return
+		}
+	}
+	v.lengths = append(v.lengths, length{key, bytes})
 }
 
 func addLength(attributes pcommon.Map, key string, bytes int) {

@@ -11,7 +11,6 @@ import (
 	"github.com/open-telemetry/opentelemetry-collector-contrib/pkg/ottl/contexts/ottlspan"
 	"github.com/open-telemetry/opentelemetry-collector-contrib/pkg/ottl/ottlfuncs"
 	"go.opentelemetry.io/collector/component"
-	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/pdata/pmetric"
 	"go.opentelemetry.io/collector/pdata/ptrace"
@@ -69,99 +68,40 @@ func inScope[K interface{ Close() }](ctx context.Context, list []*ottl.Condition
 // takeExemptLogs moves the records that match no condition out of logs, under copies of their resource and scope.
 // The two functions after it do the same for spans and metrics.
 func (c conditions) takeExemptLogs(ctx context.Context, logs plog.Logs) plog.ResourceLogsSlice {
-	exempt := plog.NewResourceLogsSlice()
-	logs.ResourceLogs().RemoveIf(func(resource plog.ResourceLogs) bool {
-		resource.ScopeLogs().RemoveIf(func(scope plog.ScopeLogs) bool {
-			taken := plog.NewLogRecordSlice()
-			moveUnless(scope.LogRecords(), taken, func(record plog.LogRecord) bool {
+	return split(logs.ResourceLogs(), plog.NewResourceLogsSlice(), func(resource, exempt plog.ResourceLogs) (left, taken int) {
+		copyResource(resource, exempt)
+		split(resource.ScopeLogs(), exempt.ScopeLogs(), func(scope, exempt plog.ScopeLogs) (left, taken int) {
+			copyScope(scope, exempt)
+			return moveUnless(scope.LogRecords(), exempt.LogRecords(), func(record plog.LogRecord) bool {
 				return inScope(ctx, c.logs, ottllog.NewTransformContext(resource, scope, record))
 			})
-			if taken.Len() > 0 {
-				resourceCopy := exempt.AppendEmpty()
-				scopeCopy := resourceCopy.ScopeLogs().AppendEmpty()
-				copyOrigin(resource, resourceCopy, scope, scopeCopy)
-				taken.MoveAndAppendTo(scopeCopy.LogRecords())
-			}
-			return scope.LogRecords().Len() == 0
 		})
-		return resource.ScopeLogs().Len() == 0
+		return resource.ScopeLogs().Len(), exempt.ScopeLogs().Len()
 	})
-	return exempt
 }
 
 func (c conditions) takeExemptSpans(ctx context.Context, traces ptrace.Traces) ptrace.ResourceSpansSlice {
-	exempt := ptrace.NewResourceSpansSlice()
-	traces.ResourceSpans().RemoveIf(func(resource ptrace.ResourceSpans) bool {
-		resource.ScopeSpans().RemoveIf(func(scope ptrace.ScopeSpans) bool {
-			taken := ptrace.NewSpanSlice()
-			moveUnless(scope.Spans(), taken, func(span ptrace.Span) bool {
-				return inScope(ctx, c.spans, ottlspan.NewTransformContext(resource, scope, span))
+	return split(traces.ResourceSpans(), ptrace.NewResourceSpansSlice(), func(resource, exempt ptrace.ResourceSpans) (left, taken int) {
+		copyResource(resource, exempt)
+		split(resource.ScopeSpans(), exempt.ScopeSpans(), func(scope, exempt ptrace.ScopeSpans) (left, taken int) {
+			copyScope(scope, exempt)
+			return moveUnless(scope.Spans(), exempt.Spans(), func(record ptrace.Span) bool {
+				return inScope(ctx, c.spans, ottlspan.NewTransformContext(resource, scope, record))
 			})
-			if taken.Len() > 0 {
-				resourceCopy := exempt.AppendEmpty()
-				scopeCopy := resourceCopy.ScopeSpans().AppendEmpty()
-				copyOrigin(resource, resourceCopy, scope, scopeCopy)
-				taken.MoveAndAppendTo(scopeCopy.Spans())
-			}
-			return scope.Spans().Len() == 0
 		})
-		return resource.ScopeSpans().Len() == 0
+		return resource.ScopeSpans().Len(), exempt.ScopeSpans().Len()
 	})
-	return exempt
 }
 
 func (c conditions) takeExemptMetrics(ctx context.Context, metrics pmetric.Metrics) pmetric.ResourceMetricsSlice {
-	exempt := pmetric.NewResourceMetricsSlice()
-	metrics.ResourceMetrics().RemoveIf(func(resource pmetric.ResourceMetrics) bool {
-		resource.ScopeMetrics().RemoveIf(func(scope pmetric.ScopeMetrics) bool {
-			taken := pmetric.NewMetricSlice()
-			moveUnless(scope.Metrics(), taken, func(metric pmetric.Metric) bool {
-				return inScope(ctx, c.metrics, ottlmetric.NewTransformContext(resource, scope, metric))
+	return split(metrics.ResourceMetrics(), pmetric.NewResourceMetricsSlice(), func(resource, exempt pmetric.ResourceMetrics) (left, taken int) {
+		copyResource(resource, exempt)
+		split(resource.ScopeMetrics(), exempt.ScopeMetrics(), func(scope, exempt pmetric.ScopeMetrics) (left, taken int) {
+			copyScope(scope, exempt)
+			return moveUnless(scope.Metrics(), exempt.Metrics(), func(record pmetric.Metric) bool {
+				return inScope(ctx, c.metrics, ottlmetric.NewTransformContext(resource, scope, record))
 			})
-			if taken.Len() > 0 {
-				resourceCopy := exempt.AppendEmpty()
-				scopeCopy := resourceCopy.ScopeMetrics().AppendEmpty()
-				copyOrigin(resource, resourceCopy, scope, scopeCopy)
-				taken.MoveAndAppendTo(scopeCopy.Metrics())
-			}
-			return scope.Metrics().Len() == 0
 		})
-		return resource.ScopeMetrics().Len() == 0
+		return resource.ScopeMetrics().Len(), exempt.ScopeMetrics().Len()
 	})
-	return exempt
-}
-
-func moveUnless[R interface{ MoveTo(R) }, S interface {
-	RemoveIf(func(R) bool)
-	AppendEmpty() R
-}](from, to S, stays func(R) bool) {
-	from.RemoveIf(func(record R) bool {
-		if stays(record) {
-			return false
-		}
-		record.MoveTo(to.AppendEmpty())
-		return true
-	})
-}
-
-type withSchema interface {
-	SchemaUrl() string
-	SetSchemaUrl(string)
-}
-
-type resourceGroup interface {
-	withSchema
-	Resource() pcommon.Resource
-}
-
-type scopeGroup interface {
-	withSchema
-	Scope() pcommon.InstrumentationScope
-}
-
-func copyOrigin(resource, resourceCopy resourceGroup, scope, scopeCopy scopeGroup) {
-	resource.Resource().CopyTo(resourceCopy.Resource())
-	resourceCopy.SetSchemaUrl(resource.SchemaUrl())
-	scope.Scope().CopyTo(scopeCopy.Scope())
-	scopeCopy.SetSchemaUrl(scope.SchemaUrl())
 }
