@@ -108,8 +108,12 @@ func TestEveryNameThatAirlockWritesPasses(t *testing.T) {
 		names.Revision: strings.Repeat("ab12", 10), names.EventName: "coding_agent.prompt", names.FoldedSeries: "0123456789abcdef",
 		names.FinishReasons: []any{"tool-calls"}, names.VerdictFailed: []any{"silmaril"}, names.CostReported: true, names.Overflow: true,
 	}
-	isNumber := regexp.MustCompile(`(_ms|_tokens|length|usd|added|removed|[._]code|attempt|count)$`)
 	p := start(t, nil)
+	isNumber := regexp.MustCompile(`(MS|Tokens|Length|Parts|USD|Added|Removed|Code|Attempt|Count|Calls|Temperature|Top[KP]|Total|Completed)$`)
+	passes := func(key string, value any) bool {
+		b := walktest.Single(t, attrs{key: value}, names.Scope, attrs{key: value})
+		return b.Wire(t) == p.Process(b.Clone()).Wire(t)
+	}
 	for name, text := range constants(t, "../../internal/names/names.go", `(\w+) += "(.+?)"`) {
 		switch {
 		case name == "Scope", name == "Attribution", strings.HasSuffix(name, "Prefix"):
@@ -117,15 +121,12 @@ func TestEveryNameThatAirlockWritesPasses(t *testing.T) {
 			b := walktest.Single(t, nil, names.Scope, nil)
 			b.Metric().SetName(text)
 			assert.Equal(t, b.Wire(t), p.Process(b.Clone()).Wire(t), text)
+		case values[text] != nil:
+			assert.True(t, passes(text, values[text]), text)
+		case isNumber.MatchString(name):
+			assert.True(t, passes(text, int64(7)), text)
 		default:
-			sent := attrs{text: "some_value"}
-			if value, ok := values[text]; ok {
-				sent[text] = value
-			} else if isNumber.MatchString(text) {
-				sent[text] = int64(7)
-			}
-			b := walktest.Single(t, sent, names.Scope, sent)
-			assert.Equal(t, b.Wire(t), p.Process(b.Clone()).Wire(t), "add %s to profiles/airlock.yaml", text)
+			assert.True(t, passes(text, "some_value"), "add %s to profiles/airlock.yaml, or to isNumber here", text)
 		}
 	}
 	for _, kind := range constants(t, "../../internal/event/event.go", `(\w+) +Kind = "(.+?)"`) {

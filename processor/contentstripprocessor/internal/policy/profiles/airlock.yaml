@@ -2,10 +2,7 @@
 scopes: [airlock.<code>]
 events: [coding_agent.<code>, airlock.<code>]
 keys:
-  number: [
-    coding_agent.duration_ms, coding_agent.content.length, coding_agent.cost.usd, coding_agent.cost.reported,
-    coding_agent.lines.added, coding_agent.lines.removed, coding_agent.retry.attempt, airlock.verdict.latency_ms,
-    airlock.stripped.log.body, airlock.stripped.status.message]
+  number: [coding_agent.*, airlock.verdict.latency_ms, airlock.stripped.log.body, airlock.stripped.status.message]
   word: [
     coding_agent.session.kind, coding_agent.end.reason, coding_agent.token.type, coding_agent.tool.kind,
     coding_agent.tool.outcome, coding_agent.change.type, coding_agent.permission.decision, coding_agent.compaction.trigger,
