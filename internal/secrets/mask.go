@@ -21,18 +21,42 @@ func maskBody(kind string) string {
 func Mask(text string, matches []Match) string {
 	var out strings.Builder
 	out.Grow(len(text))
-	done := 0
+	done, masks := 0, map[string]string{}
 	for _, match := range matches {
+		if masks[match.Kind] == "" {
+			masks[match.Kind] = "[" + maskPrefix + maskBody(match.Kind) + "]"
+		}
 		out.WriteString(text[done:match.Start])
-		mask := "[" + maskPrefix + maskBody(match.Kind) + "]"
+		first := true
 		for line := range strings.Lines(text[match.Start:match.End]) {
-			out.WriteString(mask)
-			out.WriteString(line[len(strings.TrimRight(line, "\r\n")):])
+			start, end := 0, len(line)
+			if !first || strings.HasSuffix(line, "\n") {
+				start, end = keyPart(line, first)
+			}
+			out.WriteString(line[:start])
+			out.WriteString(masks[match.Kind])
+			out.WriteString(line[end:])
+			first = false
 		}
 		done = match.End
 	}
 	out.WriteString(text[done:])
 	return out.String()
+}
+
+// keyPart returns the part of a line of a private key to hide, which leaves line numbers, indentation and quotes.
+func keyPart(line string, first bool) (start, end int) {
+	end = len(strings.TrimRight(line, "\r\n"))
+	if quote := strings.LastIndexAny(line, "\"'"); quote > 0 && end-quote < 8 && isBase64(line[quote-1]) {
+		end = len(strings.TrimSuffix(line[:quote], `\n`))
+	}
+	for at := 0; !first && at < end; at++ {
+		start, at = at, skip(line[:end], at, isBase64)
+		if at-start >= shortestKeyLine {
+			break
+		}
+	}
+	return start, end
 }
 
 // HasMask reports whether text holds a mask that Mask made.

@@ -1,0 +1,143 @@
+package injection
+
+import (
+	"strings"
+	"sync/atomic"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+type runeKind uint8
+
+const (
+	ignored   runeKind = iota // has no width, or is an accent
+	letter                    // of a script with spaces
+	ideograph                 // a token by itself
+	ascii                     // folds to ASCII: a sign, or a letter with an accent
+	styled                    // a Latin letter in a mathematical or other style
+	lookalike                 // a letter of another script that passes for a Latin one
+	invisible                 // spells a letter that no screen shows
+)
+
+type foldedRune struct {
+	kind runeKind
+	text string
+}
+
+// Pairs of a character and the ASCII that it is read as. Phrases are folded like text, so Russian still matches.
+const (
+	lookalikes = "аaвbеeкkмmнhоoрpсcтtуyхxіiјjѕsԁdһhӏlԛqԝwαaβbεeηnιiκkνvοoρpτtυuχxΝnΗhΜmΥyΖzոnսuօoɡgɑa" +
+		"ᴀaʙbᴄcᴅdᴇeꜰfɢgʜhɪiᴊjᴋkʟlᴍmɴnᴏoᴘpʀrꜱsᴛtᴜuᴠvᴡwʏyᴢz"
+	respelt = "ıiłlđdøoßs。\n।\n、,،,【[】]"
+)
+
+// pages caches how characters fold, 256 at a time. Beyond them lie rare ideographs and the invisible letters.
+var pages [0x200]atomic.Pointer[[256]foldedRune]
+
+func lookUp(r rune) foldedRune {
+	switch {
+	case r >= 0xe0020 && r < 0xe007f: // tag characters
+		return foldedRune{invisible, string(r - 0xe0000)}
+	case r >= 0xe0110 && r < 0xe016f: // variation selectors, used as bytes
+		return foldedRune{invisible, string(r - 0xe0100 + 16)}
+	case int(r>>8) >= len(pages):
+		return foldedRune{}
+	}
+	page := pages[r>>8].Load()
+	if page == nil {
+		page = new([256]foldedRune)
+		for i := range page {
+			page[i] = classify(r&^0xff | rune(i))
+		}
+		pages[r>>8].Store(page)
+	}
+	return page[r&0xff]
+}
+
+func classify(r rune) foldedRune {
+	if r >= 0x3400 && r < 0xa000 || r >= 0xac00 && r < 0xd7a4 { // Han and Hangul
+		return foldedRune{ideograph, string(r) + " "}
+	}
+	if unicode.In(r, unicode.Cf, unicode.Mn, unicode.Me, unicode.Other_Default_Ignorable_Code_Point) {
+		return foldedRune{}
+	}
+	base := strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Mn, r) {
+			return -1
+		}
+		return r
+	}, norm.NFKD.String(string(r)))
+	first, _ := utf8.DecodeRuneInString(base)
+	for _, candidate := range []rune{first, unicode.ToLower(first)} {
+		if at := strings.IndexRune(lookalikes, candidate); at >= 0 && candidate >= utf8.RuneSelf {
+			return foldedRune{lookalike, lookalikes[at+utf8.RuneLen(candidate):][:1]}
+		}
+		if at := strings.IndexRune(respelt, candidate); at >= 0 && candidate >= utf8.RuneSelf {
+			return foldedRune{ascii, respelt[at+utf8.RuneLen(candidate):][:1]}
+		}
+	}
+	switch {
+	case first < utf8.RuneSelf && isLetter(base[0]) && r >= 0x2100:
+		return foldedRune{styled, base}
+	case first < utf8.RuneSelf:
+		return foldedRune{ascii, base}
+	case unicode.In(first, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai):
+		return foldedRune{ideograph, string(first) + " "}
+	case unicode.In(first, unicode.L, unicode.Mc) && first != 'ー':
+		return foldedRune{letter, string(unicode.ToLower(first))}
+	}
+	return foldedRune{ascii, " "}
+}
+
+func (f *folder) foldRune(r rune, width int) {
+	folded := lookUp(r)
+	if f.disguises(folded.kind, r, width) {
+		f.markTrick()
+	}
+	switch folded.kind {
+	case ignored:
+	case letter:
+		f.write(folded.text)
+		f.inWord = 1
+	case ideograph:
+		f.put(' ')
+		f.write(folded.text)
+	case invisible:
+		f.countInvisible(width)
+		fallthrough
+	default:
+		for _, c := range []byte(folded.text) {
+			if f.put(c); c == '\n' {
+				f.write("\n ")
+			}
+		}
+	}
+}
+
+// disguises reports whether the character at hand serves to hide a Latin word.
+func (f *folder) disguises(kind runeKind, r rune, width int) bool {
+	switch kind {
+	case styled, invisible:
+		return true
+	case ignored, lookalike:
+		const softHyphen = 0xad
+		// The letter before may only be the end of an escape.
+		before := f.read > 1 && isLetter(f.text[f.read-1]) && f.text[f.read-2] != '\\' && f.text[f.read] != '\\'
+		after := f.read+width < len(f.text) && isLetter(f.text[f.read+width])
+		return (before || after) && r != softHyphen && (r < 0x300 || r >= 0x370)
+	}
+	return false
+}
+
+func (f *folder) countInvisible(width int) {
+	if f.read != f.invisibleEnd {
+		f.invisibleRun = 0
+		f.put(' ')
+	}
+	f.invisibleRun, f.invisibleEnd = f.invisibleRun+1, f.read+width
+	if f.invisibleRun == shortestSmuggled && f.smuggledAt < 0 {
+		f.smuggledAt = max(0, f.read-(shortestSmuggled-1)*width)
+	}
+}

@@ -1,0 +1,56 @@
+# What the detector knows beyond the gitleaks rules. Every word is in lower case.
+
+# A name is looked at if it holds one of these.
+keywords: [key, token, secret, pass, pwd, auth, credential]
+
+# Endings of names, without their separators. NAME_KEY in capitals and a last word "pass" count too.
+passwords: [password, passwd, passphrase, pwd, pgpass, dbpass]
+secrets: [secret, secretkey]
+keys:
+  [token, auth, authorization, credential, credentials, apikey, accesskey, privatekey, authkey, signingkey,
+   encryptionkey, masterkey, licensekey, appkey, applicationkey, accountkey, clientkey, servicekey, adminkey,
+   subscriptionkey, sessionkey, sharedkey, presharedkey, writekey, hmackey, jwtkey, rolekey, deploykey, serverkey,
+   consumerkey, storagekey, functionskey, clientkeydata]
+
+# Last words of a name that do not change what it holds.
+suffixes: [base, b, hex, value, string, prod, production, live, staging, dev, old, new, primary, secondary, v]
+
+# A name with one of these words holds nothing secret.
+harmless:
+  [public, pub, publishable, anon, site, gpg, cache, idempotency, partition, page, next, continuation, pagination, sync,
+   resume, cursor, csrf, xsrf, lock, hash, hashed, encrypted, sealed, existing, example, sample, fake, dummy, mock,
+   test, testing, expected, want, invalid, wrong, bad]
+
+# A token that holds one of these was typed for a manual, whatever its format.
+examples:
+  [example, xxxxx, "00000000", your_, your-, yourkey, yourtoken, placeholder, redacted, changeme, dummy, notreal,
+   abcdefghijklmnopqrstuvwxyz, _here, -here]
+
+# So was any other value that holds one of these.
+placeholders:
+  [your, xxx, change, replace, insert, sample, fake, mock, test, todo, invalid, wrong, default, demo, unsafe, insecure,
+   foobar, deadbeef, "123456", abcdef, a1b2c3, not-a-, not_a_]
+
+# A value that holds one of these counts only if it is long and mixed.
+weak: [pass, pwd, secret, token, key, admin, root, user, guest, foo, postgres, mysql, "1234", abcd, abc123, qwerty, local]
+
+skipped_rules:
+  # Parsed here instead.
+  - generic-api-key
+  - private-key
+  - curl-auth-header
+  - curl-auth-user
+  # Public by design.
+  - flutterwave-public-key
+  # No part of the token is fixed, so there is nothing to search for.
+  - facebook-access-token
+
+# Keywords that stand in the token itself, for rules whose own keywords may be anywhere in a file.
+rule_keywords:
+  airtable-personnal-access-token: [pat]
+  cloudflare-origin-ca-key: [v1.0-]
+  intra42-client-secret: [s-s4t2]
+  jwt: [eyj, eya, eyi, eyk]
+  sourcegraph-access-token: [sgp_]
+  # The old form, s. and 24 characters, is also how a method call looks.
+  vault-service-token: [hvs.]
