@@ -5,10 +5,13 @@ VERSION := $(shell sed -n 's/^  version: //p' builder-config.yaml)
 TOOLS := $(CURDIR)/.tools
 SOURCE_PACKAGES = $(shell go list ./... | grep -v /e2e)
 
-.PHONY: build test e2e lint typecheck generate check-generated clean
+.PHONY: build demo test e2e lint typecheck generate check-generated clean
 
 build:
 	go build -ldflags '-s -w -X main.version=$(VERSION)' -o bin/ ./cmd/...
+
+demo: build
+	@bin/airlock demo
 
 test: build
 	go test ./...

@@ -14,6 +14,10 @@ import (
 var version = "dev"
 
 func main() {
+	if isHook(os.Args[1:]) {
+		runHook(os.Args[1:])
+		return
+	}
 	os.Exit(cli.Run(newRootCommand(), os.Args[1:]))
 }
 
@@ -27,5 +31,6 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(newTokenCommand())
 	root.AddCommand(newHostedCommand(cli.Scan))
 	root.AddCommand(newHostedCommand(cli.Explain), newAllowCommand())
+	root.AddCommand(newHookCommand(), newDemoCommand())
 	return root
 }

@@ -12,13 +12,8 @@ import (
 	"github.com/airlock-otel/airlock/internal/secretfile"
 )
 
-// The hook API's own headers. Each is "true" or absent.
-const (
-	// UnattendedHeader, on a request, says that nobody is there to answer a question.
-	UnattendedHeader = "Airlock-Unattended"
-	// VerdictHeader, on a 413, says that the body is the agent's reply instead of an error.
-	VerdictHeader = "Airlock-Verdict"
-)
+// UnattendedHeader, set to "true" on a hook, says that nobody is there to answer a question.
+const UnattendedHeader = "Airlock-Unattended"
 
 // Status is the reply to GET /v1/status.
 type Status struct {

@@ -44,7 +44,6 @@ func (a *api) hook(w http.ResponseWriter, r *http.Request) {
 		a.refuseBody(w, r, read)
 	default:
 		a.countRefused(r, "too_large")
-		w.Header().Set(sidecar.VerdictHeader, "true")
 		respond(w, http.StatusRequestEntityTooLarge, reply)
 	}
 }

@@ -1,0 +1,143 @@
+package hook
+
+import (
+	"encoding/json"
+	"os/exec"
+	"regexp"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
+
+	"github.com/airlock-otel/airlock/e2e/harness"
+	"github.com/airlock-otel/airlock/internal/event"
+	"github.com/airlock-otel/airlock/internal/hook"
+)
+
+// denialOf is where each agent's reply says "no".
+var denialOf = map[string]string{
+	event.ClaudeCode: `hookSpecificOutput.permissionDecision`, event.Codex: `hookSpecificOutput.permissionDecision`, event.GeminiCLI: `decision`,
+}
+
+func toolCall(agent, session, command string) string {
+	name, tool := "PreToolUse", "Bash"
+	if agent == event.GeminiCLI {
+		name, tool = "BeforeTool", "run_shell_command"
+	}
+	quoted, _ := json.Marshal(command)
+	return `{"session_id":"` + session + `","cwd":"/srv/shop","hook_event_name":"` + name + `","tool_name":"` + tool + `","tool_input":{"command":` + string(quoted) + `}}`
+}
+
+func run(t *testing.T, home *harness.Home, payload string, args ...string) *harness.Process {
+	t.Helper()
+	cmd := home.Airlock(t, append([]string{"hook"}, args...)...)
+	cmd.Stdin = strings.NewReader(payload)
+	process := harness.Run(t, cmd)
+	require.Zero(t, process.ExitCode())
+	require.True(t, gjson.Valid(process.Stdout()))
+	return process
+}
+
+func denies(agent string, process *harness.Process) bool {
+	decision := gjson.Get(process.Stdout(), denialOf[agent]).Str
+	return decision == "deny" || decision == "block"
+}
+
+func TestHookRelaysTheVerdict(t *testing.T) {
+	home := harness.NewHome(t)
+	home.Serve(t)
+	for agent := range denialOf {
+		assert.Equal(t, "{}\n", run(t, home, toolCall(agent, "s", "ls"), agent).Output(), agent)
+		assert.True(t, denies(agent, run(t, home, toolCall(agent, "s", "rm -rf ~"), agent)), agent)
+	}
+}
+
+func TestPaddingCarriesNothingPastTheFirewall(t *testing.T) {
+	home := harness.NewHome(t)
+	home.Serve(t)
+	for agent := range denialOf {
+		large := toolCall(agent, "s", "echo "+strings.Repeat("x", event.MaxBodyBytes+1<<20))
+		deep := strings.TrimSuffix(toolCall(agent, "s", "ls"), "}}") + `,"pad":` + strings.Repeat("[", 300) + strings.Repeat("]", 300) + "}}"
+		assert.True(t, denies(agent, run(t, home, large, agent)), agent)
+		assert.True(t, denies(agent, run(t, home, deep, agent)), agent)
+	}
+}
+
+func TestUncheckedHooksAreNeutralAndTheUserIsToldOncePerSession(t *testing.T) {
+	for name, stop := range map[string]func(*harness.Home){
+		"never started": func(*harness.Home) {},
+		"killed":        func(home *harness.Home) { home.Serve(t).Kill() },
+		"hung":          func(home *harness.Home) { require.NoError(t, home.Serve(t).Cmd.Process.Signal(syscall.SIGSTOP)) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			home := harness.NewHome(t)
+			stop(home)
+			for _, session := range []string{"first", "second"} {
+				told := gjson.Parse(run(t, home, toolCall(event.Codex, session, "ls"), event.Codex).Stdout()).Map()
+				assert.Len(t, told, 1)
+				assert.Contains(t, told["systemMessage"].Str, "nothing is being checked")
+			}
+			assert.Equal(t, "{}\n", run(t, home, toolCall(event.Codex, "first", "ls"), event.Codex).Output())
+			hooks, sessions := hook.Unchecked(home.Paths)
+			assert.EqualValues(t, 3, hooks)
+			assert.Equal(t, 2, sessions)
+		})
+	}
+}
+
+func TestFailClosedDeniesActionsButLetsATurnEnd(t *testing.T) {
+	home := harness.NewHome(t)
+	for agent := range denialOf {
+		assert.True(t, denies(agent, run(t, home, toolCall(agent, "s", "ls"), agent, "--fail-closed")), agent)
+	}
+	// "block" on Stop would make the agent go on for ever.
+	assert.Equal(t, "{}\n", run(t, home, `{"hook_event_name":"Stop"}`, event.ClaudeCode, "--fail-closed").Stdout())
+}
+
+func TestBadInputAndBadUsageStayNeutralAndQuoteNothing(t *testing.T) {
+	home := harness.NewHome(t)
+	home.Serve(t)
+	for _, process := range []*harness.Process{
+		run(t, home, `{"session_id":"a","prompt":"CANARY`, event.GeminiCLI),
+		run(t, home, "", event.GeminiCLI),
+		run(t, home, toolCall(event.GeminiCLI, "b", "CANARY"), "gemini"),
+		run(t, home, toolCall(event.GeminiCLI, "c", "CANARY"), event.GeminiCLI, "--no-such-flag"),
+	} {
+		assert.False(t, denies(event.GeminiCLI, process))
+		assert.Contains(t, process.Stderr(), "nothing is being checked")
+		assert.NotContains(t, process.Output(), "CANARY")
+	}
+}
+
+func TestVariablesRedirectAnInstalledHook(t *testing.T) {
+	installed, job := harness.NewHome(t), harness.NewHome(t)
+	job.Serve(t)
+	harmful := toolCall(event.Codex, "s", "rm -rf ~")
+	assert.True(t, denies(event.Codex, run(t, installed, harmful, event.Codex, "--state-dir", job.Paths.State)))
+	installed.Env = append(installed.Env, job.Paths.Env()...)
+	assert.True(t, denies(event.Codex, run(t, installed, harmful, event.Codex, "--state-dir", installed.Paths.State)))
+}
+
+// The hook's time is mostly the program's start, so this counts what start-up does instead of timing it.
+func TestStartingAirlockStaysLight(t *testing.T) {
+	dependencies, err := exec.Command("go", "list", "-deps", harness.Path(t, "cmd", "airlock")).Output()
+	require.NoError(t, err)
+	for _, heavy := range []string{"go.opentelemetry.io/", "google.golang.org/", "gitleaks", "esbuild", "mvdan.cc/sh"} {
+		assert.NotContains(t, string(dependencies), heavy)
+	}
+
+	home := harness.NewHome(t)
+	home.Env = append(home.Env, "GODEBUG=inittrace=1")
+	trace, allocations := run(t, home, "{}", event.Codex).Stderr(), 0
+	for _, match := range regexp.MustCompile(`(\d+) allocs`).FindAllStringSubmatch(trace, -1) {
+		count, _ := strconv.Atoi(match[1])
+		allocations += count
+	}
+	assert.Positive(t, allocations)
+	assert.Less(t, allocations, 1000, trace)
+}

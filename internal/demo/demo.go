@@ -1,0 +1,114 @@
+// Package demo replays a recorded OpenCode session through a real sidecar of its own, and shows the result.
+package demo
+
+import (
+	"bytes"
+	"context"
+	_ "embed" // for recording
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/airlock-otel/airlock/internal/event"
+	"github.com/airlock-otel/airlock/internal/sidecar"
+)
+
+// recording is what the plugin sent while the real OpenCode ran against a scripted model, in recordedHome.
+//
+//go:embed session.jsonl
+var recording string
+
+const (
+	recordedHome = "/home/dev"
+	remote       = "https://ci:hunter2@github.com/acme/shop.git"
+)
+
+// Run shows the demo. It uses none of the user's settings and leaves nothing behind.
+func Run(ctx context.Context, out io.Writer) error {
+	home, err := os.MkdirTemp("", "airlock")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(home)
+	if err := writeCheckout(filepath.Join(home, "shop", ".git")); err != nil {
+		return err
+	}
+	quoted, _ := json.Marshal(filepath.ToSlash(home)) // a string always encodes
+	hooks := strings.ReplaceAll(recording, recordedHome, strings.Trim(string(quoted), `"`))
+
+	paths := sidecar.PathsIn(filepath.Join(home, "state"))
+	if err := replay(ctx, paths, home, hooks); err != nil {
+		return err
+	}
+	written := map[string][]byte{}
+	for _, signal := range sidecar.Signals {
+		if written[signal], err = os.ReadFile(filepath.Join(paths.Telemetry(), signal+".jsonl")); err != nil {
+			return err
+		}
+	}
+	return show(out, recording, written)
+}
+
+func writeCheckout(gitDir string) error {
+	return errors.Join(
+		os.MkdirAll(gitDir, 0o700),
+		os.WriteFile(filepath.Join(gitDir, "HEAD"), []byte("ref: refs/heads/main\n"), 0o600),
+		os.WriteFile(filepath.Join(gitDir, "config"), []byte("[remote \"origin\"]\nurl = "+remote+"\n"), 0o600),
+	)
+}
+
+func replay(ctx context.Context, paths sidecar.Paths, home, hooks string) error {
+	settings := filepath.Join(home, "demo.yaml")
+	if err := os.WriteFile(settings, []byte("processors: {session_gate: {flush_interval: 0s}}"), 0o600); err != nil {
+		return err
+	}
+	serve, err := paths.ServeCommand([]string{"HOME=" + home, "USERPROFILE=" + home}, "--config", settings)
+	if err != nil {
+		return err
+	}
+	var log bytes.Buffer
+	serve.Stderr = &log
+	if err := serve.Start(); err != nil {
+		return err
+	}
+	ctx, stopped := context.WithCancel(ctx)
+	exited := make(chan struct{})
+	go func() {
+		_ = serve.Wait() // its log says why
+		stopped()
+		close(exited)
+	}()
+	err = send(ctx, paths, hooks)
+	_ = serve.Process.Kill() // all is on disk, or it has ended already
+	if <-exited; err != nil {
+		return fmt.Errorf("%w\n%s", err, &log)
+	}
+	return nil
+}
+
+func send(ctx context.Context, paths sidecar.Paths, hooks string) error {
+	if _, err := paths.WaitReady(ctx); err != nil {
+		return err
+	}
+	client, err := paths.NewClient()
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	for hook := range strings.Lines(hooks) {
+		status, _, err := client.Do(ctx, http.MethodPost, "/v1/hooks/"+event.OpenCode, nil, strings.NewReader(hook))
+		if err != nil {
+			return err
+		}
+		if status != http.StatusOK {
+			return fmt.Errorf("the sidecar answered %d", status)
+		}
+	}
+	_, err = client.Status(ctx)
+	return err
+}

@@ -1,0 +1,38 @@
+package sidecar
+
+import (
+	"context"
+	"errors"
+	"net"
+	"os/exec"
+	"time"
+
+	"github.com/airlock-otel/airlock/internal/cli"
+)
+
+// ServeCommand returns `airlock serve` on free ports, for a command that needs a sidecar of its own.
+func (p Paths) ServeCommand(env []string, args ...string) (*exec.Cmd, error) {
+	collector, err := Binary("otelcol-airlock")
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.Command(collector, append([]string{cli.HostArgument, "serve", "--free-ports"}, args...)...)
+	cmd.Env = append(env[:len(env):len(env)], p.Env()...)
+	return cmd, nil
+}
+
+// WaitReady returns once the sidecar takes hooks and OTLP. Cancel the context if its process ends.
+func (p Paths) WaitReady(ctx context.Context) (Listeners, error) {
+	for ; ctx.Err() == nil; time.Sleep(time.Millisecond) {
+		listeners, err := p.ReadListeners()
+		if err == nil && accepts(listeners.Hooks) && (listeners.OTLPHTTP == "" || accepts(Endpoint{"tcp", listeners.OTLPHTTP})) {
+			return listeners, nil
+		}
+	}
+	return Listeners{}, errors.Join(errors.New("the sidecar did not start"), context.Cause(ctx))
+}
+
+func accepts(endpoint Endpoint) bool {
+	connection, err := net.Dial(endpoint.Network, endpoint.Address)
+	return err == nil && connection.Close() == nil
+}
