@@ -11,7 +11,7 @@ import (
 func (j *judgement) referToPrograms(script string, lineInFile func(int) int) {
 	for statement, err := range syntax.NewParser().StmtsSeq(strings.NewReader(script)) {
 		if err != nil {
-			return
+			continue // the parser ends by itself, and may yield once more first
 		}
 		for node := range syntax.Preorder(statement) {
 			if call, ok := node.(*syntax.CallExpr); ok {
