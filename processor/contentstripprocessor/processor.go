@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"path/filepath"
 	"sync"
 
 	"go.opentelemetry.io/collector/component"
@@ -37,7 +38,7 @@ func newContentStrip(ctx context.Context, config *Config, set component.Telemetr
 	// A gateway's user and environment say nothing about the developers whose telemetry it carries.
 	if !config.TrustAttribution {
 		home, _ := os.UserHomeDir() // without one, the usual places of home directories still count
-		settings.User = shape.User{Home: home, Login: cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME"))}
+		settings.User = shape.User{Home: home, Login: cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME"), filepath.Base(home))}
 	}
 	var err error
 	if p.policy, err = policy.New(settings); err != nil {

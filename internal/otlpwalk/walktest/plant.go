@@ -1,6 +1,7 @@
 package walktest
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -48,7 +49,7 @@ type fieldPath []protoreflect.FieldDescriptor
 func textPaths(message protoreflect.MessageDescriptor, parent fieldPath) (paths []fieldPath) {
 	for i := range message.Fields().Len() {
 		field := message.Fields().Get(i)
-		path := append(parent[:len(parent):len(parent)], field)
+		path := append(slices.Clip(parent), field)
 		switch {
 		case field.Kind() == protoreflect.StringKind, field.Name() == "bytes_value": // other bytes are ids of fixed size
 			paths = append(paths, path)

@@ -74,7 +74,7 @@ func (u User) homeDepth(folders []string) int {
 
 // namedAfter reports whether login stands in folder as a word of its own.
 func namedAfter(folder, login string) bool {
-	if login == "" || login == "root" {
+	if login == "root" || !strings.ContainsFunc(login, unicode.IsLetter) && !strings.ContainsFunc(login, unicode.IsDigit) {
 		return false
 	}
 	words := func(s string) string {
