@@ -1,0 +1,156 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Count writes 1234567 as 1,234,567.
+func Count(n int64) string {
+	digits := strconv.FormatInt(n, 10)
+	for at := len(digits) - 3; at > 0; at -= 3 {
+		digits = digits[:at] + "," + digits[at:]
+	}
+	return digits
+}
+
+// Counted writes a count with its noun, in the plural if need be.
+func Counted(n int64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Count(n) + " " + noun
+}
+
+// Short writes 1234567 as 1.23M.
+func Short(n int64) string { return scaled(n, "", "k", "M", "B", "T") }
+
+// Bytes writes 1234567 as 1.23 MB.
+func Bytes(n int64) string { return scaled(n, " B", " kB", " MB", " GB", " TB") }
+
+func scaled(n int64, units ...string) string {
+	value := float64(n)
+	for len(units) > 1 && value >= 999.5 {
+		value, units = value/1000, units[1:]
+	}
+	return strconv.FormatFloat(value, 'g', 3, 64) + units[0]
+}
+
+// Duration writes milliseconds as 850 ms, 12.5 s, 3 min 20 s or 5 h 10 min.
+func Duration(milliseconds int64) string {
+	switch seconds := milliseconds / 1000; {
+	case seconds == 0:
+		return fmt.Sprintf("%d ms", milliseconds)
+	case seconds < 60:
+		return fmt.Sprintf("%.1f s", float64(milliseconds)/1000)
+	case seconds < 3600:
+		return fmt.Sprintf("%d min %d s", seconds/60, seconds%60)
+	default:
+		return fmt.Sprintf("%s h %d min", Count(seconds/3600), seconds/60%60)
+	}
+}
+
+// Dollars writes cents, and below ten cents enough digits that a small cost does not look like none.
+func Dollars(amount float64) string {
+	switch {
+	case amount > 0 && amount < 0.0001:
+		return "<$0.0001"
+	case amount > 0 && amount < 0.1:
+		return fmt.Sprintf("$%.4f", amount)
+	}
+	cents := int64(amount*100 + 0.5)
+	return fmt.Sprintf("$%s.%02d", Count(cents/100), cents%100)
+}
+
+// Amount writes the cost without saying whether it is partial.
+func (c Cost) Amount() string {
+	switch {
+	case c.USD != nil:
+		return Dollars(*c.USD)
+	case c.UnreportedCalls > 0:
+		return "not reported"
+	default:
+		return "-"
+	}
+}
+
+func (c Cost) String() string {
+	if c.Partial {
+		return c.Amount() + " (partial)"
+	}
+	return c.Amount()
+}
+
+// Period writes the local days that a summary covers.
+func (s *Summary) Period() string {
+	from, to := s.From.Format(time.DateOnly), s.To.Format(time.DateOnly)
+	if from == to {
+		return from
+	}
+	return from + " to " + to
+}
+
+// Notes says what a reader must know to trust the totals.
+func (s *Summary) Notes() (notes []string) {
+	if unreported := s.Totals.Cost.UnreportedCalls; unreported > 0 {
+		notes = append(notes, fmt.Sprintf("The agent reported no cost for %s of %s. Airlock does not estimate one.",
+			Count(unreported), Counted(s.Totals.ModelCalls, "model call")))
+	}
+	if s.Totals.Unavailable > 0 {
+		notes = append(notes, "A classifier failed or timed out on "+Counted(s.Totals.Unavailable, "event")+".")
+	}
+	if s.Input.DamagedLines > 0 {
+		notes = append(notes, "Skipped "+Counted(int64(s.Input.DamagedLines), "torn or corrupt line")+".")
+	}
+	if s.Timeline != nil && s.Timeline.Omitted > 0 {
+		notes = append(notes, "The timeline leaves out the last "+Counted(int64(s.Timeline.Omitted), "event")+".")
+	}
+	return notes
+}
+
+// Advice says why a summary has no events, and what to do next.
+func (s *Summary) Advice() string {
+	if s.Input.Events > 0 {
+		return "No event matches. Widen --since or --until, or check --agent and --repo."
+	}
+	return "No agent activity has been recorded. Run `airlock setup` and use an agent, or try `airlock demo`. " +
+		"If an agent has run, `airlock doctor` says why it was not heard."
+}
+
+// Details writes what a step's other fields do not: usage, sizes and failures.
+func (s Step) Details() string {
+	var details []string
+	if s.Usage != nil {
+		details = append(details, Short(s.Usage.Tokens.Total)+" tokens")
+		if s.Usage.Cost.USD != nil {
+			details = append(details, s.Usage.Cost.Amount())
+		}
+	}
+	details = append(details, s.Outcome, s.ErrorType)
+	if s.Bytes > 0 {
+		details = append(details, Bytes(s.Bytes))
+	}
+	if s.Finding != nil {
+		details = append(details, string(s.Finding.Action)+" by "+s.Finding.Rule)
+		if string(s.Finding.Action) == s.Outcome {
+			details = slices.DeleteFunc(details, func(detail string) bool { return detail == s.Outcome })
+		}
+	}
+	return join(", ", details...)
+}
+
+// Took writes the step's duration, if it has one.
+func (s Step) Took() string {
+	if s.DurationMS == nil {
+		return ""
+	}
+	return Duration(*s.DurationMS)
+}
+
+// join leaves out empty parts.
+func join(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}

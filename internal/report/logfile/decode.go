@@ -1,0 +1,127 @@
+package logfile
+
+import (
+	"bytes"
+	"errors"
+	"hash/maphash"
+	"io"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// batchStart begins each batch. It cannot occur inside a string, where its quotes would be escaped.
+const batchStart = `{"resourceLogs"`
+
+var (
+	errNotOTLP = errors.New("not OTLP JSON")
+	seed       = sync.OnceValue(maphash.MakeSeed)
+)
+
+// decoder walks a batch's envelope as a stream, which also validates it, and picks fields out of each record.
+type decoder struct {
+	Chunk
+	json  jsontext.Decoder
+	input bytes.Buffer
+	names map[string]string
+	// position stands in for the id that an agent's own record lacks: a hash of its line, plus its place there.
+	position uint64
+}
+
+func (d *decoder) decodeLines(lines []byte) {
+	for line := range bytes.Lines(lines) {
+		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
+		if len(line) > 0 && !d.decodeBatch(line) {
+			d.salvage(line)
+		}
+	}
+	d.input = bytes.Buffer{}
+	d.json.Reset(&d.input) // lets go of the lines
+}
+
+// salvage reads the whole batches in a damaged line: a sidecar that was killed in mid-write appends to the torn end.
+func (d *decoder) salvage(line []byte) {
+	damaged := false
+	for len(line) > 0 {
+		start := max(0, bytes.LastIndex(line, []byte(batchStart)))
+		damaged = !d.decodeBatch(line[start:]) || damaged
+		line = line[:start]
+	}
+	if damaged {
+		d.Damaged++
+	}
+}
+
+// decodeBatch adds all of a batch's records, or none.
+func (d *decoder) decodeBatch(batch []byte) bool {
+	d.input, d.position = *bytes.NewBuffer(batch), maphash.Bytes(seed(), batch)
+	d.json.Reset(&d.input, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	before := len(d.Records)
+	if d.eachIn("resourceLogs", d.resourceLogs) == nil {
+		if _, err := d.json.ReadToken(); errors.Is(err, io.EOF) {
+			return true
+		}
+	}
+	d.Records = d.Records[:before]
+	return false
+}
+
+func (d *decoder) resourceLogs() error {
+	first, resource := len(d.Records), new(Resource)
+	err := d.each('{', func() error {
+		name, err := d.json.ReadValue()
+		switch {
+		case err != nil:
+			return err
+		case string(name) == `"resource"`:
+			raw, err := d.json.ReadValue()
+			*resource = d.resource(raw)
+			return err
+		case string(name) == `"scopeLogs"`:
+			return d.each('[', func() error { return d.eachIn("logRecords", d.logRecord) })
+		default:
+			return d.json.SkipValue()
+		}
+	})
+	for i := range d.Records[first:] {
+		d.Records[first+i].Resource = resource
+	}
+	return err
+}
+
+func (d *decoder) logRecord() error {
+	raw, err := d.json.ReadValue()
+	if err == nil {
+		d.position++
+		d.addRecord(raw)
+	}
+	return err
+}
+
+// eachIn reads an object, and calls element at each element of the array under key.
+func (d *decoder) eachIn(key string, element func() error) error {
+	return d.each('{', func() error {
+		name, err := d.json.ReadValue()
+		if err != nil {
+			return err
+		}
+		if string(name[1:len(name)-1]) == key {
+			return d.each('[', element)
+		}
+		return d.json.SkipValue()
+	})
+}
+
+// each reads an object or an array, and calls item at each member or element.
+func (d *decoder) each(opening jsontext.Kind, item func() error) error {
+	if token, err := d.json.ReadToken(); err != nil || token.Kind() != opening {
+		return errNotOTLP
+	}
+	for next := d.json.PeekKind(); next != '}' && next != ']'; next = d.json.PeekKind() {
+		if err := item(); err != nil {
+			return err
+		}
+	}
+	_, err := d.json.ReadToken()
+	return err
+}

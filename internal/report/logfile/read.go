@@ -1,0 +1,110 @@
+package logfile
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"runtime"
+	"sync"
+)
+
+const (
+	// MaxLineBytes is the size at which the sidecar rotates, so it writes no longer line.
+	MaxLineBytes = 32 << 20
+	chunkBytes   = 256 << 10
+	maxWorkers   = 8
+)
+
+// Chunk is what some consecutive lines of one file hold.
+type Chunk struct {
+	File    File
+	Bytes   int
+	Records []Record
+	// Damaged counts the lines that are torn, corrupt or too long.
+	Damaged int
+}
+
+// Read decodes the files on several cores, and visits their chunks one at a time and in order.
+// A chunk's records are valid only during its visit.
+func Read(ctx context.Context, files []File, visit func(*Chunk)) (err error) {
+	r := reader{
+		pending: make(chan *job, min(runtime.GOMAXPROCS(0), maxWorkers)),
+		input:   bufio.NewReaderSize(nil, chunkBytes),
+		jobs:    sync.Pool{New: func() any { return new(job) }},
+	}
+	go func() {
+		defer close(r.pending)
+		for _, file := range files {
+			if err = unlessGone(r.split(ctx, file)); err != nil {
+				return
+			}
+		}
+	}()
+	for next := range r.pending {
+		next.decoding.Wait()
+		visit(&next.Chunk)
+		if len(next.lines) <= 4*chunkBytes {
+			r.jobs.Put(next)
+		}
+	}
+	return err
+}
+
+type reader struct {
+	pending chan *job
+	input   *bufio.Reader
+	jobs    sync.Pool
+}
+
+type job struct {
+	decoder
+	lines    []byte
+	decoding sync.WaitGroup
+}
+
+func (r *reader) split(ctx context.Context, file File) error {
+	source, err := os.Open(file.Path)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	r.input.Reset(source)
+	for err == nil && ctx.Err() == nil {
+		next := r.jobs.Get().(*job)
+		next.Chunk, next.lines = Chunk{File: file, Records: next.Records[:0]}, next.lines[:0]
+		for err == nil && next.Bytes < chunkBytes {
+			err = next.readLine(r.input)
+		}
+		if len(next.lines) > 16*chunkBytes { // one very long line in memory at a time
+			next.decodeLines(next.lines)
+			next.lines = nil
+		} else {
+			next.decoding.Go(func() { next.decodeLines(next.lines) })
+		}
+		r.pending <- next
+	}
+	if errors.Is(err, io.EOF) || err == nil {
+		return ctx.Err()
+	}
+	return err
+}
+
+func (j *job) readLine(input *bufio.Reader) error {
+	start, length := len(j.lines), 0
+	for {
+		piece, err := input.ReadSlice('\n')
+		if length += len(piece); length <= MaxLineBytes {
+			j.lines = append(j.lines, piece...)
+		}
+		if errors.Is(err, bufio.ErrBufferFull) {
+			continue
+		}
+		if j.Bytes += length; length > MaxLineBytes {
+			j.lines = j.lines[:start]
+			j.Damaged++
+		}
+		return err
+	}
+}

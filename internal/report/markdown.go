@@ -1,0 +1,54 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+)
+
+// WriteMarkdown writes the summary as GitHub Flavored Markdown, such as a job summary takes.
+func (s *Summary) WriteMarkdown(w io.Writer) error {
+	var out strings.Builder
+	if s.Events == 0 {
+		fmt.Fprintf(&out, "## Airlock report\n\n%s\n", s.Advice())
+	} else {
+		fmt.Fprintf(&out, "## Airlock report, %s\n\n", s.Period())
+		for _, line := range s.headlines() {
+			fmt.Fprintf(&out, "- **%s:** %s\n", line[0], line[1])
+		}
+	}
+	for _, note := range s.Notes() {
+		fmt.Fprintf(&out, "\n> %s\n", note)
+	}
+	for _, t := range s.tables() {
+		t.writeMarkdown(&out)
+	}
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+func (t table) writeMarkdown(out *strings.Builder) {
+	fmt.Fprintf(out, "\n### %s\n\n| %s |\n|%s%s\n", t.title, strings.Join(t.columns, " | "),
+		strings.Repeat("---|", t.textColumns), strings.Repeat("--:|", len(t.columns)-t.textColumns))
+	for _, row := range t.rows {
+		for i, cell := range row {
+			if i < t.textColumns {
+				cell = codeSpan(cell)
+			}
+			fmt.Fprintf(out, "| %s ", cell)
+		}
+		out.WriteString("|\n")
+	}
+	if t.more > 0 {
+		fmt.Fprintf(out, "\n%s\n", t.footer())
+	}
+}
+
+// codeSpan keeps text from becoming markup, a link or a mention. Renderers disagree on how to escape the two
+// characters that could end the span or the cell, so those are spelled out.
+func codeSpan(text string) string {
+	if text == "" {
+		return ""
+	}
+	return "`" + strings.ReplaceAll(strings.ReplaceAll(text, "`", `\x60`), "|", `\x7c`) + "`"
+}

@@ -1,0 +1,201 @@
+// Package report sums up the sidecar's local logs files, and writes the result for a terminal or as Markdown.
+//
+// Start with Read. airlock links this package, so the HTML page and the command live in packages below it.
+package report
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/airlock-otel/airlock/internal/event"
+)
+
+// FormatVersion is the "version" of a summary as JSON. Fields may be added without raising it.
+const FormatVersion = 1
+
+// Summary is a whole report. Days and sessions are in order of time; the other lists have the largest first.
+type Summary struct {
+	Version int `json:"version"`
+	// Events counts Airlock's common records that passed the filter. From and To are the first and the last.
+	Events int64     `json:"events"`
+	From   time.Time `json:"from,omitzero"`
+	To     time.Time `json:"to,omitzero"`
+	Totals Totals    `json:"totals"`
+
+	Days         []Day      `json:"days"`
+	Agents       []Group    `json:"agents"`
+	Models       []Group    `json:"models"`
+	Repositories []Group    `json:"repositories"`
+	Tools        []Tool     `json:"tools"`
+	Findings     []Finding  `json:"verdicts"`
+	Stripped     []Stripped `json:"stripped"`
+	Sessions     []Session  `json:"sessions"`
+	Timeline     *Timeline  `json:"timeline,omitempty"`
+	Input        Input      `json:"input"`
+}
+
+// Totals covers all events. Sessions and Prompts leave out those of subagents; everything else includes them.
+type Totals struct {
+	Usage
+	Sessions     int64    `json:"sessions"`
+	Subagents    int64    `json:"subagents"`
+	Prompts      int64    `json:"prompts"`
+	ActiveMS     int64    `json:"active_ms"`
+	ToolCalls    Outcomes `json:"tool_calls"`
+	LinesAdded   int64    `json:"lines_added"`
+	LinesRemoved int64    `json:"lines_removed"`
+	APIErrors    int64    `json:"api_errors"`
+	APIRetries   int64    `json:"api_retries"`
+	// Of the Judged events, Flagged had a finding, Blocked were stopped, and for Unavailable a classifier failed.
+	Judged        int64 `json:"judged"`
+	Flagged       int64 `json:"flagged"`
+	Blocked       int64 `json:"blocked"`
+	Unavailable   int64 `json:"unavailable"`
+	StrippedBytes int64 `json:"stripped_bytes"`
+}
+
+// Input describes what was read, whatever the filter.
+type Input struct {
+	Files        int   `json:"files"`
+	Bytes        int64 `json:"bytes"`
+	Events       int64 `json:"events"`
+	DamagedLines int   `json:"damaged_lines"`
+	Duplicates   int64 `json:"duplicate_records"`
+}
+
+// Usage is what some model calls took.
+type Usage struct {
+	ModelCalls int64  `json:"model_calls"`
+	Tokens     Tokens `json:"tokens"`
+	Cost       Cost   `json:"cost"`
+}
+
+// Tokens has five counts that do not overlap, and their sum.
+type Tokens struct {
+	Input      int64 `json:"input"`
+	CacheRead  int64 `json:"cache_read"`
+	CacheWrite int64 `json:"cache_write"`
+	Output     int64 `json:"output"`
+	Reasoning  int64 `json:"reasoning"`
+	Total      int64 `json:"total"`
+}
+
+// Cost is what the agents reported. USD is nil if no call had a cost, and Partial is set if only some had.
+type Cost struct {
+	USD             *float64 `json:"usd"`
+	Partial         bool     `json:"partial"`
+	UnreportedCalls int64    `json:"unreported_calls"`
+}
+
+// Group is the usage of one day, agent, model or repository.
+type Group struct {
+	Name string `json:"name"`
+	Usage
+}
+
+// Day is a local day, named as 2027-01-02.
+type Day struct {
+	Group
+	Agents []Group `json:"agents"`
+}
+
+// Outcomes counts finished tool calls.
+type Outcomes struct {
+	Total     int64 `json:"total"`
+	Succeeded int64 `json:"success"`
+	Failed    int64 `json:"error"`
+	Denied    int64 `json:"denied"`
+	Unknown   int64 `json:"unknown"`
+}
+
+// Tool is the calls of one tool. Durations is nil if none of them ran.
+type Tool struct {
+	Name      string     `json:"name"`
+	Calls     Outcomes   `json:"calls"`
+	Durations *Durations `json:"durations"`
+}
+
+// Durations has percentiles to three significant digits, and an exact maximum and total.
+type Durations struct {
+	MedianMS int64 `json:"median_ms"`
+	P95MS    int64 `json:"p95_ms"`
+	MaxMS    int64 `json:"max_ms"`
+	TotalMS  int64 `json:"total_ms"`
+}
+
+// Finding counts the verdicts of one rule that had one effect.
+type Finding struct {
+	Rule     string            `json:"rule"`
+	Action   event.Enforcement `json:"action"`
+	Category string            `json:"category"`
+	Severity string            `json:"severity"`
+	Count    int64             `json:"count"`
+}
+
+// Stripped is content that was kept out of the telemetry, under one key.
+type Stripped struct {
+	Key   string `json:"key"`
+	Count int64  `json:"count"`
+	Bytes int64  `json:"bytes"`
+}
+
+// Session is a root session together with its subagents.
+type Session struct {
+	ID         string    `json:"id"`
+	Agent      string    `json:"agent"`
+	Repository string    `json:"repository"`
+	Branch     string    `json:"branch"`
+	Start      time.Time `json:"start"`
+	End        time.Time `json:"end"`
+	Usage
+	Prompts   int64 `json:"prompts"`
+	Subagents int64 `json:"subagents"`
+	ToolCalls int64 `json:"tool_calls"`
+	Blocked   int64 `json:"blocked"`
+}
+
+// Blocked returns the findings that stopped something, the most frequent first.
+func (s *Summary) Blocked() []Finding {
+	return slices.DeleteFunc(slices.Clone(s.Findings), func(f Finding) bool { return !Blocks(f.Action) })
+}
+
+// Blocks reports whether the action refused a prompt or a call, or withheld a tool's output.
+func Blocks(action event.Enforcement) bool { return action == event.Denied || action == event.Replaced }
+
+// Dollars returns the reported cost, or 0.
+func (c Cost) Dollars() float64 {
+	if c.USD == nil {
+		return 0
+	}
+	return *c.USD
+}
+
+func (u *Usage) add(other Usage) {
+	u.ModelCalls += other.ModelCalls
+	u.Tokens.Input += other.Tokens.Input
+	u.Tokens.CacheRead += other.Tokens.CacheRead
+	u.Tokens.CacheWrite += other.Tokens.CacheWrite
+	u.Tokens.Output += other.Tokens.Output
+	u.Tokens.Reasoning += other.Tokens.Reasoning
+	u.Tokens.Total += other.Tokens.Total
+	if other.Cost.USD != nil { // rounded, so that 0.1 and 0.2 make 0.3
+		u.Cost.USD = new(math.Round((u.Cost.Dollars()+*other.Cost.USD)*1e12) / 1e12)
+	}
+	u.Cost.UnreportedCalls += other.Cost.UnreportedCalls
+	u.Cost.Partial = u.Cost.USD != nil && u.Cost.UnreportedCalls > 0
+}
+
+func (o *Outcomes) count(outcome string) {
+	o.Total++
+	switch outcome {
+	case "success":
+		o.Succeeded++
+	case "error":
+		o.Failed++
+	case "denied":
+		o.Denied++
+	default:
+		o.Unknown++
+	}
+}
