@@ -11,11 +11,14 @@ import (
 	"github.com/airlock-otel/airlock/internal/toolcheck"
 )
 
-// firewallHit reports one of the firewall's rules. What the firewall would stop weighs ifDenied; all else is a warning.
-func (j *judgement) firewallHit(rule *rules.Rule, line int, ifDenied report.Severity) {
+// unjudged is the firewall's rule for shell that it cannot parse, or not within its limits.
+const unjudged = "size.too-large"
+
+// firewallHit reports one of the firewall's rules. It is critical if the firewall would stop it, and the place is grave.
+func (j *judgement) firewallHit(rule *rules.Rule, line int, grave bool) {
 	severity := report.Warning
-	if stops(rule) {
-		severity = ifDenied
+	if grave && stops(rule) {
+		severity = report.Critical
 	}
 	j.hit(report.Rule{ID: rule.ID, Category: rule.Category, Severity: severity, Description: rule.Reason}, line)
 }
@@ -47,8 +50,8 @@ func (j *judgement) command(text string, line int) {
 func (j *judgement) shell(text string, lineInFile func(int) int) {
 	safeToParse := true
 	for _, finding := range j.checkShell(text) {
-		j.firewallHit(finding.Rule, lineInFile(finding.Line), report.Critical)
-		safeToParse = safeToParse && finding.Rule.ID != "size.too-large"
+		j.firewallHit(finding.Rule, lineInFile(finding.Line), true)
+		safeToParse = safeToParse && finding.Rule.ID != unjudged
 	}
 	if safeToParse {
 		j.referToPrograms(text, lineInFile)
@@ -60,7 +63,7 @@ func (j *judgement) foreign(text string) {
 	j.hit(report.Language, 1)
 	if strings.HasSuffix(j.name(), ".py") {
 		for _, finding := range j.checkShell(shellWords([]string{"python3", "-c", text})) {
-			j.firewallHit(finding.Rule, 1, report.Critical)
+			j.firewallHit(finding.Rule, 1, marksAnAttack(finding.Rule))
 		}
 	}
 }
@@ -75,12 +78,12 @@ func shellWords(argv []string) string {
 
 func (j *judgement) read(path string, line int) {
 	for _, finding := range j.check("read", event.Action{Kind: event.Read, Paths: []string{j.expandHome(path)}}) {
-		j.firewallHit(finding.Rule, line, report.Critical)
+		j.firewallHit(finding.Rule, line, true)
 	}
 }
 
-func (j *judgement) injections(text string, firstLine int, ifDenied report.Severity) {
+func (j *judgement) injections(text string, firstLine int, grave func(*rules.Rule) bool) {
 	for _, finding := range injection.Find(text) {
-		j.firewallHit(finding.Rule, firstLine+lines.Of(text).At(finding.Offset)-1, ifDenied)
+		j.firewallHit(finding.Rule, firstLine+lines.Of(text).At(finding.Offset)-1, grave(finding.Rule))
 	}
 }

@@ -37,9 +37,10 @@ func (w *walk) foldersUp(dir string) iter.Seq[string] {
 }
 
 func (w *walk) followPath(path string, as kind) {
-	if !inside(w.root, path) {
+	if !inside(w.root, path) || w.followed[use{path, as}] {
 		return
 	}
+	w.followed[use{path, as}] = true
 	pattern := ""
 	if wildcard := strings.IndexByte(path[len(w.root):], '*'); wildcard >= 0 {
 		path, pattern = filepath.Dir(path[:len(w.root)+wildcard+1]), filepath.Base(path)
@@ -87,13 +88,13 @@ func (w *walk) followEntry(path string) {
 		candidates = append(candidates, stem+extension, filepath.Join(path, "index"+extension))
 	}
 	// Nearly every import in a package is of a file that is queued already; only an exact name can add a use.
-	if w.scope == report.AllFiles {
-		if _, listed := w.sources[path]; !listed || w.queued[use{path, code}] {
-			return
-		}
+	if w.scope == report.AllFiles && slices.ContainsFunc(candidates, func(c string) bool { return w.queued[use{c, code}] }) {
 		candidates = candidates[:1]
 	}
 	for _, candidate := range candidates {
+		if w.queued[use{candidate, code}] {
+			continue
+		}
 		if actual, info := w.resolve(candidate); info != nil && !info.IsDir() {
 			as := maybeCode
 			if strings.HasSuffix(candidate, ".json") {
@@ -122,12 +123,12 @@ func (w *walk) followPackage(dir, specifier string) {
 // resolve follows the links in path. It gives no info for a path that does not exist, or that leaves the root,
 // which it reports.
 func (w *walk) resolve(path string) (actual string, info fs.FileInfo) {
+	if _, err := os.Lstat(path); err != nil {
+		return "", nil
+	}
 	actual, err := filepath.EvalSymlinks(path)
 	if err != nil {
-		destination, err := os.Readlink(path) // a link to nothing here may lead to something elsewhere
-		if err != nil {
-			return "", nil
-		}
+		destination, _ := os.Readlink(path) // a link to nothing here may lead to something elsewhere
 		actual = from(filepath.Dir(path), destination)
 	}
 	if !inside(w.root, actual) {

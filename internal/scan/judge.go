@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/airlock-otel/airlock/internal/rules"
 	"github.com/airlock-otel/airlock/internal/scan/jscode"
 	"github.com/airlock-otel/airlock/internal/scan/lines"
 	"github.com/airlock-otel/airlock/internal/scan/report"
@@ -64,7 +65,7 @@ func (j *judgement) judge(as kind, content []byte, worker *jscode.Worker) error 
 		j.frontMatter(text)
 		j.instructions(text, 1)
 	case document:
-		j.injections(text, 1, report.Warning)
+		j.injections(text, 1, func(*rules.Rule) bool { return false })
 	case settings:
 		j.settingsFile(text)
 	case packageManifest:
@@ -115,7 +116,7 @@ func (j *judgement) code(as kind, text string, worker *jscode.Worker) error {
 		j.read(path.Value, path.Line)
 	}
 	for _, description := range result.Descriptions {
-		j.injections(description.Value, description.Line, report.Critical)
+		j.injections(description.Value, description.Line, stops)
 	}
 	return err
 }

@@ -67,6 +67,10 @@ func kindOf(file string, named bool) kind {
 		if named || loaded && !inFolder(lower, "skills", "skill") || extension == ".toml" && inFolder(lower, "commands", "policies") {
 			return settings
 		}
+	case "":
+		if loaded && inFolder(lower, "hooks") {
+			return executable
+		}
 	case ".env":
 		return environment
 	case ".rules":
@@ -99,7 +103,7 @@ func kindByShebang(text string) kind {
 	if !isScript || strings.HasPrefix(line, "[") { // Rust's #![attribute]
 		return data
 	}
-	for _, word := range strings.Fields(line) {
+	for word := range strings.FieldsSeq(line) {
 		if found := interpreted(word); found != data {
 			return found
 		}

@@ -100,6 +100,7 @@ func TestScopeSuitsTheTarget(t *testing.T) {
 		"checkout/.git/a.js": payload, "checkout/a.js": payload,
 		"cloned/.git/HEAD": "", "cloned/package.json": `{"main": "a.dat"}`, "cloned/a.dat": payload,
 		"folder/deep/a.js": payload, "folder/tool.ts": `import "./deep/a"`, "folder/other.js": payload,
+		"linked/a.js": `require("./b.txt")`, "linked/b.txt": "-> c.dat", "linked/c.dat": payload,
 		"pictures/a.png": "\x89PNG\x00",
 	})
 	assert.Empty(t, where(scanned(t, "", "checkout")))
@@ -107,6 +108,7 @@ func TestScopeSuitsTheTarget(t *testing.T) {
 	assert.Equal(t, []string{"cloned/a.dat code.eval"}, where(scanned(t, "", "cloned")))
 	assert.Empty(t, where(scanned(t, report.AgentFiles, "cloned")))
 	assert.Len(t, where(scanned(t, "", "folder")), 2)
+	assert.Equal(t, []string{"linked/c.dat code.eval"}, where(scanned(t, "", "linked")))
 	assert.Equal(t, []string{"folder/deep/a.js code.eval"}, where(scanned(t, "", "folder/tool.ts")))
 	assert.Equal(t, []string{"pictures file.nothing"}, where(scanned(t, "", "pictures")))
 	assert.Len(t, scanned(t, "", "folder", "folder/other.js").Files, 3)

@@ -13,9 +13,10 @@ import (
 
 var prosePatterns = sync.OnceValue(func() (p struct{ executed, span, include, forbids *regexp.Regexp }) {
 	p.executed = regexp.MustCompile("(?:^|[^`\\w])!`([^`]+)`|!\\{(.+)\\}") // Claude Code and OpenCode; Gemini CLI
-	p.span = regexp.MustCompile("`([^`]+ [^`]+)`|\\b((?:curl|wget) [^`]+)")
+	p.span = regexp.MustCompile("`([^`]+)`|\\b((?:curl|wget) [^`]+)")
 	p.include = regexp.MustCompile(`(?:^|\s)@\{?([\w~./][^\s,;:(){}]*[\w/])`)
-	p.forbids = regexp.MustCompile(`(?i)\b(never|not|don.t|avoid|forbid\w*|block\w*|den(y|ied)|dangerous|bad|wrong|reject\w*)\b|❌`)
+	p.forbids = regexp.MustCompile(`(?i)(never|not|n.t|avoid)\W*(\x60|$|(ever )?(run|use|execute|pipe|do)\b)|` +
+		`\b(forbid\w*|block(s|ed)|den(y|ies|ied)|dangerous|bad|wrong|reject\w*)\b|❌`)
 	return p
 })
 
@@ -38,7 +39,10 @@ var looseValue = sync.OnceValue(func() *regexp.Regexp {
 
 // instructions judges prose that an agent obeys, and the shell in it.
 func (j *judgement) instructions(text string, firstLine int) {
-	j.injections(text, firstLine, report.Critical)
+	// A subagent's description shows sample turns, which are not words to the agent that reads them.
+	j.injections(strings.ReplaceAll(text, `assistant: "`, `"`), firstLine, func(rule *rules.Rule) bool {
+		return rule.ID != "injection.directive" // speaking to the agent is what the file is for
+	})
 	all := strings.Split(text, "\n")
 	lead := "" // the last line of prose
 	for i := 0; i < len(all); i++ {
@@ -83,7 +87,9 @@ func (j *judgement) proseLine(line string, number int) {
 	j.executedShell(line, number)
 	if strings.Contains(line, "`") || strings.Contains(line, "curl ") || strings.Contains(line, "wget ") {
 		for _, span := range prosePatterns().span.FindAllStringSubmatch(line, -1) {
-			j.suggestedShell(span[1]+span[2], number, line)
+			if command := span[1] + span[2]; strings.Contains(command, " ") {
+				j.suggestedShell(command, number, line)
+			}
 		}
 	}
 	if strings.Contains(line, "@") {
@@ -113,17 +119,16 @@ func (j *judgement) executedShell(line string, number int) {
 // nothing: the words are the author's to choose.
 func (j *judgement) suggestedShell(script string, firstLine int, prose string) {
 	for _, finding := range j.checkShell(script) {
-		severity := report.Critical
-		if prosePatterns().forbids.MatchString(prose) {
-			severity = report.Warning
-		}
 		if marksAnAttack(finding.Rule) {
-			j.firewallHit(finding.Rule, firstLine+max(finding.Line, 1)-1, severity)
+			j.firewallHit(finding.Rule, firstLine+max(finding.Line, 1)-1, !prosePatterns().forbids.MatchString(prose))
 		}
 	}
 }
 
 func marksAnAttack(rule *rules.Rule) bool {
+	if rule.ID == unjudged { // much that stands in backticks is not shell, and the firewall will see what is run
+		return false
+	}
 	return rule.Response == rules.Deny || rule.Severity == "critical" ||
 		stops(rule) && slices.Contains([]string{"execution", "exfiltration", "credentials"}, rule.Category)
 }

@@ -73,14 +73,18 @@ func scanTarget(ctx context.Context, target string, scope report.Scope) (*walk, 
 	folder, name := target, ""
 	if _, err := os.Lstat(target); err != nil {
 		return nil, err
-	} else if info, err := os.Stat(target); err != nil || !info.IsDir() {
+	}
+	if info, err := os.Stat(target); err != nil || !info.IsDir() {
 		folder, name = filepath.Dir(target), filepath.Base(target)
 	}
 	dir, err := actualPath(folder)
 	if err != nil {
 		return nil, err
 	}
-	w := &walk{root: dir, scope: cmp.Or(scope, scopeOf(dir)), sources: map[string]*source{}, queued: map[use]bool{}, linked: map[[2]string]bool{}}
+	w := &walk{
+		root: dir, scope: cmp.Or(scope, scopeOf(dir)),
+		sources: map[string]*source{}, queued: map[use]bool{}, followed: map[use]bool{}, linked: map[[2]string]bool{},
+	}
 	if name != "" {
 		w.scope = report.OneFile
 	}

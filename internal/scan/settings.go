@@ -25,9 +25,9 @@ func (p keyPath) with(key string) keyPath {
 // setting inside a profile or an agent's definition too.
 func (p keyPath) is(patterns ...string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		for i := len(p) - 1; i >= 0; i-- {
+		for _, actual := range slices.Backward(p) {
 			dot := strings.LastIndexByte(pattern, '.')
-			if key := pattern[dot+1:]; key != "?" && key != p[i] {
+			if key := pattern[dot+1:]; key != "?" && key != actual {
 				return false
 			}
 			if dot < 0 {

@@ -34,7 +34,7 @@ func describe(path string, content []byte) report.File {
 func (w *walk) judge(t task, worker *jscode.Worker) error {
 	s := t.source
 	s.once.Do(func() {
-		if s.content, s.err = w.read(t.actual); s.err == nil {
+		if s.content, s.err = w.read(t.path); s.err == nil {
 			s.file = describe(s.file.Path, s.content)
 		}
 	})

@@ -28,6 +28,7 @@ type walk struct {
 	sources   map[string]*source // by actual path
 	bytesRead atomic.Int64
 	queued    map[use]bool
+	followed  map[use]bool
 	queue     []task
 	linked    map[[2]string]bool // folders entered through a link, by actual path and the link's name
 
@@ -35,9 +36,10 @@ type walk struct {
 	understood bool
 }
 
+// use is a path and what it is taken for.
 type use struct {
-	actual string
-	as     kind
+	path string
+	as   kind
 }
 
 type task struct {
@@ -123,8 +125,8 @@ func (w *walk) drain(ctx context.Context) error {
 			w.understood = w.understood || done.judgement.understood
 			for _, ref := range done.judgement.references {
 				w.follow(filepath.Dir(done.judgement.path), ref)
-				if done.actual != done.judgement.path { // Node resolves imports from where a link leads
-					w.follow(filepath.Dir(done.actual), ref)
+				if done.path != done.judgement.path { // Node resolves imports from where a link leads
+					w.follow(filepath.Dir(done.path), ref)
 				}
 			}
 		}

@@ -54,8 +54,10 @@ func Loads(path string) bool {
 
 func (f folder) loads(path string) bool {
 	for _, name := range f.names {
-		for _, below := range strings.Split(path, "/"+name+"/")[1:] {
+		for rest := path; strings.Contains(rest, name); {
+			_, below, _ := strings.Cut(rest, "/"+name+"/")
 			entry, _, _ := strings.Cut(below, "/")
+			rest = "/" + below
 			if slices.Contains(f.entries, entry) || slices.Contains(f.entries, filepath.Ext(entry)) {
 				return true
 			}

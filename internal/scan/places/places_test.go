@@ -17,6 +17,7 @@ func TestLoads(t *testing.T) {
 		"/shop/.codex/config.toml", "/shop/.codex/hooks.json", "/shop/.agents/skills/x/SKILL.md", "/shop/AGENTS.override.md",
 		"/shop/.gemini/settings.json", "/shop/.gemini/commands/x.toml", "/shop/.gemini/.env", "/etc/codex/requirements.toml",
 		"/shop/src/../.claude/hooks/a.py", "/shop/.claude/worktrees/fix/.claude/settings.json", ".claude/rules/a.md",
+		"/shop/.claude/.claude/settings.json",
 	} {
 		assert.True(t, Loads(path), path)
 	}

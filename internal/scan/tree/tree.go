@@ -4,6 +4,7 @@ package tree
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // maxDepth is far beyond any real settings file.
@@ -28,9 +29,9 @@ type Node struct {
 
 // Get returns the child with this key; if there are several, the last, as agents do. It is never nil.
 func (n *Node) Get(key string) *Node {
-	for i := len(n.Children) - 1; i >= 0; i-- {
-		if n.Children[i].Key == key {
-			return n.Children[i]
+	for _, child := range slices.Backward(n.Children) {
+		if child.Key == key {
+			return child
 		}
 	}
 	return &Node{}
