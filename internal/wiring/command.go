@@ -1,0 +1,91 @@
+package wiring
+
+import (
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/mattn/go-shellwords"
+
+	"github.com/airlock-otel/airlock/internal/sidecar"
+)
+
+// hookArgv names the sidecar in flags, since an agent may be started without the variables of the user's shell.
+// Without a state directory, each user's default is meant.
+func (s Sidecar) hookArgv(agent string) []string {
+	argv := []string{filepath.ToSlash(s.Airlock), "hook", agent}
+	if s.Paths.State != "" {
+		argv = append(argv, "--state-dir", filepath.ToSlash(s.Paths.State))
+		usual := sidecar.PathsIn(s.Paths.State)
+		if s.Paths.Hooks != usual.Hooks {
+			argv = append(argv, "--endpoint", s.Paths.Hooks.String())
+		}
+		if s.Paths.TokenFile != usual.TokenFile {
+			argv = append(argv, "--token-file", filepath.ToSlash(s.Paths.TokenFile))
+		}
+	}
+	if s.FailClosed {
+		argv = append(argv, "--fail-closed")
+	}
+	return argv
+}
+
+// posixLine also ends the quotes after each "$", because agents expand $NAME and ${NAME} before a shell sees the line.
+func posixLine(argv []string) string {
+	return quoteEach(argv, strings.NewReplacer(`'`, `'\''`, `$`, `$''`))
+}
+
+// nativeLine is for an agent that runs its hooks in PowerShell on Windows.
+func nativeLine(argv []string) string {
+	if runtime.GOOS != "windows" {
+		return posixLine(argv)
+	}
+	line := quoteEach(argv, strings.NewReplacer(`'`, `''`))
+	if strings.HasPrefix(line, "'") {
+		return "& " + line
+	}
+	return line
+}
+
+func quoteEach(argv []string, escape *strings.Replacer) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-:"
+	words := slices.Clone(argv)
+	for i, word := range words {
+		if strings.Trim(word, plain) != "" {
+			words[i] = "'" + escape.Replace(word) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// InstalledHook is a handler that runs `airlock hook`, whoever wrote it.
+type InstalledHook struct {
+	HookPlace
+	Entry Values
+	Argv  []string
+}
+
+// InstalledHooks finds Airlock's handlers for one event in the content of a hooks file.
+func (a Agent) InstalledHooks(file string, content Values, event string) (found []InstalledHook) {
+	groups, _ := Lookup(content, "hooks", event).([]any)
+	for g, group := range groups {
+		handlers, _ := Lookup(group, "hooks").([]any)
+		for h, handler := range handlers {
+			argv, _ := shellwords.Parse(strings.TrimPrefix(text(handler, "command"), "& ")) // not ours if it does not parse
+			if len(argv) >= 3 && strings.TrimSuffix(filepath.Base(argv[0]), ".exe") == "airlock" && argv[1] == "hook" && argv[2] == a.Name {
+				found = append(found, InstalledHook{HookPlace{file, event, g, h}, handler.(Values), argv})
+			}
+		}
+	}
+	return found
+}
+
+// commandHandler is the entry of Claude Code and Codex. To fail closed, it also denies a call when airlock cannot run.
+func commandHandler(s Sidecar, event, line string) Values {
+	handler := Values{"type": "command", "command": line, "timeout": hookTimeoutSeconds}
+	if s.FailClosed && event == "PreToolUse" {
+		handler["onFailure"] = "block"
+	}
+	return handler
+}

@@ -1,0 +1,102 @@
+// Package wiring says what each agent needs in order to report to a sidecar: its hooks and its own OTLP. It edits
+// no file. One agent is one file; OpenCode needs only its plugin, which is in plugins/opencode.
+package wiring
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/airlock-otel/airlock/internal/sidecar"
+)
+
+// hookTimeoutSeconds is longer than the deadline of `airlock hook`, so that the hook always has the last word.
+const hookTimeoutSeconds = 15
+
+// Sidecar is what an agent is wired to.
+type Sidecar struct {
+	// Airlock is the absolute path of the program that hooks run.
+	Airlock string
+	Paths   sidecar.Paths
+	// OTLP is the host and port of the OTLP/HTTP listener.
+	OTLP       string
+	FailClosed bool
+}
+
+// URL is the base address of the agents' own OTLP.
+func (s Sidecar) URL() string { return "http://" + s.OTLP }
+
+// Agent describes an agent that runs commands as hooks.
+type Agent struct {
+	// Name is the argument of `airlock hook`, and Program the agent's own command.
+	Name, Program string
+	// HooksFile has the "hooks" object and SettingsFile the telemetry. Both are in Dir, and they may be the same.
+	HooksFile, SettingsFile string
+	// ProjectFiles are the settings that a checkout can hold, weakest first.
+	ProjectFiles []string
+	// Events are the hooks that the agent's adapter reads.
+	Events []string
+
+	// Dir returns the folder of the user's settings.
+	Dir func() string
+	// Handler returns the entry that runs `airlock hook` on an event.
+	Handler func(s Sidecar, event string) Values
+	// Trust, if the agent has such a step, returns the setting that approves the handler at a place in a hooks file.
+	Trust func(place HookPlace, handler Values) Setting
+	// Telemetry returns the settings that send the signals worth having to the sidecar, without content.
+	Telemetry func(s Sidecar) []Setting
+	// Destinations returns where these settings and this process's variables send the agent's telemetry.
+	Destinations func(settings Values) []Destination
+	// HooksOff returns the key by which these settings turn Airlock's hooks off, or "".
+	HooksOff func(settings Values) string
+	// Managed returns the administrator's file, with settings that a repository cannot turn off.
+	Managed func(s Sidecar) (path string, settings Values)
+}
+
+// Destination is a place to which an agent exports.
+type Destination struct {
+	// Source is the setting or variable that names it.
+	Source string
+	// URL is empty for a destination that has none, such as a file. It may hold a secret.
+	URL string
+	// BeatsSettings says that the settings of Telemetry do not override it.
+	BeatsSettings bool
+}
+
+// HookPlace is the position of a handler: hooks.Event[Group].hooks[Handler] in File.
+type HookPlace struct {
+	File, Event    string
+	Group, Handler int
+}
+
+// Agents returns the agents that run commands as hooks.
+func Agents() []Agent { return []Agent{ClaudeCode(), Codex(), GeminiCLI()} }
+
+// Group returns what stands in an event's list of hooks. It has no matcher, so it covers every tool.
+func (a Agent) Group(s Sidecar, event string) Values {
+	return Values{"hooks": []any{a.Handler(s, event)}}
+}
+
+// Hooks returns the whole "hooks" object of a file that has no other hooks.
+func (a Agent) Hooks(s Sidecar) Values {
+	hooks := Values{}
+	for _, event := range a.Events {
+		hooks[event] = []any{a.Group(s, event)}
+	}
+	return hooks
+}
+
+// Settings returns the hooks and the telemetry as one document.
+func (a Agent) Settings(s Sidecar) Values {
+	return Nest(append(a.Telemetry(s), Setting{[]string{"hooks"}, a.Hooks(s)}))
+}
+
+// dirFrom returns the folder that the variable names, or else the one under the home directory.
+func dirFrom(variable, underHome string) string {
+	dir := os.Getenv(variable)
+	if dir == "" {
+		home, _ := os.UserHomeDir() // commands have failed earlier if there is none
+		return filepath.Join(home, underHome)
+	}
+	absolute, _ := filepath.Abs(dir) // fails only without a working directory
+	return absolute
+}
