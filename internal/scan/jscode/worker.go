@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"runtime/debug"
 	"time"
 
@@ -38,6 +39,7 @@ func timeLimit(size int) time.Duration {
 func serve() {
 	debug.SetMaxStack(maxStack)
 	debug.SetGCPercent(400)
+	runtime.GOMAXPROCS(1) // files are spread over workers; esbuild's own goroutines only cost wake-ups
 	requests, results := gob.NewDecoder(os.Stdin), gob.NewEncoder(os.Stdout)
 	for {
 		var next request

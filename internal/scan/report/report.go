@@ -56,7 +56,7 @@ type Finding struct {
 	SHA256 string `json:"sha256,omitempty"`
 }
 
-// New sorts the findings, keeps the worst of each category on a line, and sums them up.
+// New sorts the findings, keeps the first of the worst of each category on a line, and sums them up.
 func New(targets []Target, files []File, findings []Finding) Report {
 	files = append([]File{}, files...)
 	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
@@ -81,8 +81,8 @@ func New(targets []Target, files []File, findings []Finding) Report {
 
 func distinct(findings []Finding) []Finding {
 	sorted := append([]Finding{}, findings...)
-	slices.SortFunc(sorted, func(a, b Finding) int {
-		return cmp.Or(a.Severity.rank()-b.Severity.rank(), strings.Compare(a.File, b.File), a.Line-b.Line, strings.Compare(a.ID, b.ID))
+	slices.SortStableFunc(sorted, func(a, b Finding) int {
+		return cmp.Or(a.Severity.rank()-b.Severity.rank(), strings.Compare(a.File, b.File), a.Line-b.Line)
 	})
 	type spot struct {
 		file, category string
