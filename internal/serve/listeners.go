@@ -13,6 +13,7 @@ import (
 	"go.opentelemetry.io/collector/confmap"
 
 	"github.com/airlock-otel/airlock/internal/cli"
+	"github.com/airlock-otel/airlock/internal/loopback"
 	"github.com/airlock-otel/airlock/internal/sidecar"
 )
 
@@ -96,7 +97,7 @@ func isThisMachine(host string) bool {
 	if err == nil {
 		listener.Close()
 	}
-	return err == nil || sidecar.IsLoopback(host)
+	return err == nil || loopback.IsHost(host)
 }
 
 func freePortsFragment() (map[string]any, error) {

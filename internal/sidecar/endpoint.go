@@ -3,10 +3,11 @@ package sidecar
 import (
 	"errors"
 	"net"
-	"net/netip"
 	"net/url"
 	"path/filepath"
 	"strings"
+
+	"github.com/airlock-otel/airlock/internal/loopback"
 )
 
 // Endpoint is a local listener, in the terms of net.Dial.
@@ -26,7 +27,7 @@ func ParseEndpoint(text string) (Endpoint, error) {
 	if err != nil || address.Scheme != "http" || address.Port() == "" {
 		return Endpoint{}, errors.New("want unix:///path/to/socket or http://127.0.0.1:PORT")
 	}
-	if !IsLoopback(address.Hostname()) {
+	if !loopback.IsHost(address.Hostname()) {
 		return Endpoint{}, errors.New("the host must be loopback: hooks carry prompts and code")
 	}
 	return Endpoint{Network: "tcp", Address: address.Host}, nil
@@ -37,15 +38,6 @@ func (e Endpoint) String() string {
 		return "unix://" + e.Address
 	}
 	return "http://" + e.Address
-}
-
-// IsLoopback reports whether a host name or address can only mean this machine.
-func IsLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	if err != nil {
-		return strings.EqualFold(strings.TrimSuffix(host, "."), "localhost")
-	}
-	return address.Unmap().IsLoopback()
 }
 
 // FreeAddress returns a loopback address for a listener that starts soon. It leaves the port in TIME_WAIT, where

@@ -8,5 +8,5 @@ status:
     alpha: [logs]
 
 tests:
-  # It starts only beside a plugin_events receiver; processor_test.go covers that.
+  # It starts only beside a plugin_events receiver; e2e/usage_test.go covers that.
   skip_lifecycle: true

@@ -9,6 +9,7 @@ import (
 	"go.opentelemetry.io/collector/config/confignet"
 
 	"github.com/airlock-otel/airlock/internal/event"
+	"github.com/airlock-otel/airlock/internal/loopback"
 	"github.com/airlock-otel/airlock/internal/sidecar"
 )
 
@@ -38,7 +39,7 @@ func (c *Config) Validate() error {
 	if err != nil {
 		return errors.New("endpoint: want host:port, or a path with `transport: unix`")
 	}
-	if !sidecar.IsLoopback(host) && !c.TLS.HasValue() {
+	if !loopback.IsHost(host) && !c.TLS.HasValue() {
 		return errors.New("endpoint: a listener beyond loopback needs tls, since hooks carry prompts and code")
 	}
 	return nil

@@ -8,7 +8,7 @@ status:
     alpha: [logs, traces, metrics]
 
 tests:
-  # The generated lifecycle test would listen in the real state directory; receiver_test.go covers it.
+  # The generated lifecycle test would listen in the real state directory; the other tests start and stop it.
   skip_lifecycle: true
   skip_shutdown: true
 
