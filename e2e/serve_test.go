@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -111,4 +112,37 @@ func TestOneSidecarPerStateDirectoryAndRecoveryFromACrash(t *testing.T) {
 	home.Write(t, logs, `{"resourceLogs":[{"sco`)
 	harness.PostOTLP(t, home.Serve(t).OTLPHTTP, "logs", oneLog)
 	assert.Contains(t, home.Read(t, logs), "\n{\"resourceLogs\"")
+}
+
+// example returns the first fenced block of this language on a page of the docs.
+func example(t *testing.T, page, language string) string {
+	text, err := os.ReadFile(harness.Path(t, "docs", page))
+	require.NoError(t, err)
+	_, block, found := strings.Cut(string(text), "```"+language+"\n")
+	require.True(t, found)
+	block, _, _ = strings.Cut(block, "```")
+	return block
+}
+
+func TestTheDocsFragmentIsValid(t *testing.T) {
+	home := harness.NewHome(t)
+	home.Write(t, ".config/airlock/config.yaml", example(t, "configuration.md", "yaml"))
+	printed := harness.Run(t, home.Airlock(t, "serve", "--print-config"))
+	require.Zero(t, printed.ExitCode())
+	assert.Regexp(t, `- file/metrics\s+- prometheus`, printed.Stdout())
+}
+
+func TestTheDocsEventsGetTheDocumentedReply(t *testing.T) {
+	home := harness.NewHome(t)
+	home.Serve(t)
+	_, body, _ := strings.Cut(example(t, "events.md", "sh"), "-d '")
+	client, err := home.Paths.NewClient()
+	require.NoError(t, err)
+	status, reply, err := client.Do(t.Context(), http.MethodPost, "/v1/events", nil, strings.NewReader(strings.TrimSuffix(body, "'\n")))
+	require.NoError(t, err)
+
+	assert.Equal(t, http.StatusOK, status)
+	documented, _, _ := strings.Cut(strings.NewReplacer(`": `, `":`, ", ", ",").Replace(example(t, "events.md", "json")), " ...")
+	assert.Contains(t, string(reply), documented)
+	assert.Len(t, home.LocalTelemetry(t).Spans(""), 3)
 }

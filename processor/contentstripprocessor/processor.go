@@ -15,8 +15,8 @@ import (
 
 	"github.com/airlock-otel/airlock/internal/fold"
 	"github.com/airlock-otel/airlock/internal/otlpwalk"
+	"github.com/airlock-otel/airlock/internal/shape"
 	"github.com/airlock-otel/airlock/processor/contentstripprocessor/internal/policy"
-	"github.com/airlock-otel/airlock/processor/contentstripprocessor/internal/shape"
 )
 
 type contentStrip struct {

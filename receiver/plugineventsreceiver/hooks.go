@@ -49,8 +49,10 @@ func (a *api) hook(w http.ResponseWriter, r *http.Request) {
 }
 
 func (a *api) answer(r *http.Request, hook adapter.Hook, tooLarge bool) (reply any) {
-	a.countUnknown(r, "event", hook.UnknownEvents)
-	a.countUnknown(r, "field", hook.UnknownFields)
+	if !tooLarge {
+		a.countUnknown(r, "event", hook.UnknownEvents)
+		a.countUnknown(r, "field", hook.UnknownFields)
+	}
 	if len(hook.Events) == 0 {
 		return nil
 	}

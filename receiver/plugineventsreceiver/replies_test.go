@@ -60,7 +60,7 @@ func TestNoReplyApprovesOrKeepsATurnFromEnding(t *testing.T) {
 		for _, agent := range []string{event.ClaudeCode, event.Codex, event.GeminiCLI} {
 			for _, line := range harness.Capture(t, agent+"/hooks.jsonl") {
 				reply := r.hook(agent, string(line))
-				assert.NotRegexp(t, `"(allow|approve|defer|continue)"|:null`, reply.Raw)
+				assert.NotRegexp(t, `"(allow|approve|defer|continue)"|"(systemMessage|decision|reason)":(null|"")`, reply.Raw)
 			}
 			assert.Equal(t, "{}", r.hook(agent, `{"session_id":"s","hook_event_name":"Stop","last_assistant_message":"x"}`).Raw)
 		}

@@ -3,7 +3,7 @@ package policy
 import (
 	"github.com/airlock-otel/airlock/internal/fold"
 	"github.com/airlock-otel/airlock/internal/remoteurl"
-	"github.com/airlock-otel/airlock/processor/contentstripprocessor/internal/shape"
+	"github.com/airlock-otel/airlock/internal/shape"
 )
 
 // Reason says why something is dropped.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/airlock-otel/airlock/internal/names"
-	"github.com/airlock-otel/airlock/processor/contentstripprocessor/internal/shape"
+	"github.com/airlock-otel/airlock/internal/shape"
 )
 
 // Settings are the user's changes to the profiles. A key or a name may end in *.

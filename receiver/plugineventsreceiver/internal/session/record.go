@@ -6,8 +6,8 @@ import (
 	"encoding/hex"
 	"strings"
 
-	"github.com/airlock-otel/airlock/internal/credential"
 	"github.com/airlock-otel/airlock/internal/event"
+	"github.com/airlock-otel/airlock/internal/shape"
 )
 
 // Record is an event with its content reduced to a size. Nothing else reaches the tracker.
@@ -37,21 +37,26 @@ func NewRecord(e event.Event, verdict *event.Verdict) Record {
 		record.contentBytes += len(text)
 	}
 	if verdict != nil {
-		shape := *verdict
-		shape.Message, shape.Texts = "", nil
-		record.verdict = &shape
+		record.verdict = new(*verdict)
+		record.verdict.Message, record.verdict.Texts = "", nil
 	}
 
 	e.Content, e.Directory, e.ID, e.MessageID, e.PartID = event.Content{}, "", "", "", ""
+	// A model can put anything where a tool's name should be.
 	for _, name := range []*string{
-		&e.Agent, &e.AgentVersion, &e.Hook, &e.Persona, &e.Provider, &e.Model, &e.Name, &e.Tool.Name, &e.Failure.Type, &e.Usage.FinishReason,
+		&e.Agent, &e.Hook, &e.Persona, &e.Provider, &e.Model, &e.Name, &e.Tool.Name, &e.Failure.Type, &e.Usage.FinishReason,
 	} {
-		if !isToken(*name) || credential.Shaped(*name) || strings.HasPrefix(*name, "/") {
+		if plain, isName := shape.Model(*name); isName {
+			*name = plain
+		} else if *name != "" {
 			*name = "other"
 		}
 	}
+	if !shape.Version(e.AgentVersion) {
+		e.AgentVersion = ""
+	}
 	for _, id := range []*string{&e.Session, &e.ParentSession, &e.ParentCall, &e.Tool.CallID, &e.Tool.Subagent} {
-		if !isToken(*id) || strings.ContainsAny(*id, "/@") || credential.Issued(*id) {
+		if !shape.ID(*id) {
 			key := keyOf(*id)
 			*id = hex.EncodeToString(key[:])
 		}
@@ -62,13 +67,6 @@ func NewRecord(e event.Event, verdict *event.Verdict) Record {
 
 // Key returns the record's identity.
 func (r Record) Key() Key { return r.key }
-
-// isToken rules out prose: a model can put anything where a tool's name should be.
-func isToken(text string) bool {
-	return len(text) <= 128 && !strings.ContainsFunc(text, func(r rune) bool {
-		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune("_-.:/@+[]", r)
-	})
-}
 
 func (r Record) denied() bool { return r.verdict != nil && r.verdict.Enforcement == event.Denied }
 
