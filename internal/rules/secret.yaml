@@ -4,7 +4,7 @@
   category: secret-exposure
   severity: high
   response: mask
-  reason: The output held a live secret, which is now masked.
+  reason: It holds a live secret.
   safer: Refer to the secret by its variable or file name, and never copy a mask into a file.
 - id: secret.in-prompt
   category: secret-exposure
