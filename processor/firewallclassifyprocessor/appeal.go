@@ -2,6 +2,8 @@ package firewallclassifyprocessor
 
 import (
 	"cmp"
+	"context"
+	"time"
 
 	"go.uber.org/zap"
 
@@ -10,18 +12,26 @@ import (
 	"github.com/airlock-otel/airlock/processor/firewallclassifyprocessor/internal/content"
 )
 
-// appeal lifts what stops the event if the user has allowed it, and otherwise gives the denial its id. Trouble with
-// the state directory leaves the denial standing.
-func (f *firewall) appeal(j *judgement) {
+// appealGrace is the time that the state directory gets when a slow classifier has used up the verdict's.
+const appealGrace = 500 * time.Millisecond
+
+// appeal lifts what stops the event if the user has allowed it, and otherwise gives the denial its id. A state
+// directory that fails or hangs leaves the denial standing, and in time: a late verdict would let the action run.
+func (f *firewall) appeal(j *judgement, deadline time.Time) {
 	denial, appealable := f.denialOf(j)
 	if !appealable {
 		return
 	}
-	eventID := cmp.Or(j.event.ID, j.event.Tool.CallID)
-	if eventID != "" {
-		eventID = j.event.Session + "/" + eventID
-	}
-	switch allowed, err := f.grants.Appeal(denial, eventID); {
+	ctx, cancel := context.WithTimeout(context.Background(), max(time.Until(deadline), appealGrace))
+	defer cancel()
+	e := j.event
+	allowed, err := begin(func() (allowed bool, err error) {
+		if denial.Fingerprint, err = f.grants.Fingerprint(subjectOf(e)); err != nil {
+			return false, err
+		}
+		return f.grants.Appeal(denial, resendID(e))
+	}).wait(ctx)
+	switch {
 	case err != nil:
 		f.logger.Warn("Could not note a denial for `airlock allow`", zap.Error(err))
 	case allowed:
@@ -31,7 +41,15 @@ func (f *firewall) appeal(j *judgement) {
 	}
 }
 
-// denialOf describes what stops the event, unless nothing does or the user may not lift it.
+func resendID(e *event.Event) string {
+	if id := cmp.Or(e.ID, e.Tool.CallID); id != "" {
+		return e.Session + "/" + id
+	}
+	return ""
+}
+
+// denialOf describes what stops the event, but for its fingerprint. There is no appeal against a locked rule, nor
+// for content that nobody could read: that grant would let through any other as large.
 func (f *firewall) denialOf(j *judgement) (denial exceptions.Denial, appealable bool) {
 	for _, found := range j.findings {
 		if !found.stops() {
@@ -42,16 +60,8 @@ func (f *firewall) denialOf(j *judgement) (denial exceptions.Denial, appealable 
 		}
 		denial.Rules = append(denial.Rules, found.ID)
 	}
-	// A grant for content that nobody could read would let through any other as large.
-	if len(denial.Rules) == 0 || f.grants == nil || j.event.Content.TooLarge {
-		return denial, false
-	}
 	denial.Agent, denial.Event = j.event.Agent, string(j.event.Kind)
-	var err error
-	if denial.Fingerprint, err = f.grants.Fingerprint(subjectOf(j.event)); err != nil {
-		f.logger.Warn("Could not give a denial an id", zap.Error(err))
-	}
-	return denial, err == nil
+	return denial, len(denial.Rules) > 0 && f.grants != nil && !j.event.Content.TooLarge
 }
 
 // subjectOf is what must be the same for a grant to apply. It leaves out what a model words anew on each try, such

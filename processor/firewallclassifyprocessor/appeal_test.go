@@ -5,7 +5,9 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -69,4 +71,21 @@ func TestADenialStandsWithoutAnID(t *testing.T) {
 	verdict := b.judge(shell(harmful))
 	assert.Equal(t, event.Denied, verdict.Enforcement)
 	assert.NotContains(t, verdict.Message, "airlock allow")
+}
+
+func TestAHangingStateDirectoryDoesNotHoldADenialBack(t *testing.T) {
+	b := newBench(t, "")
+	b.judge(shell(harmful))
+	held := flock.New(filepath.Join(b.state, "exceptions", "lock"))
+	require.NoError(t, held.Lock())
+	b.firewall.deadline = 50 * time.Millisecond
+	assert.Equal(t, event.Denied, b.enforcement(shell(harmful)))
+
+	// Let the abandoned appeal finish before its folder is removed.
+	require.NoError(t, os.RemoveAll(filepath.Join(b.state, "exceptions", "denied")))
+	require.NoError(t, held.Unlock())
+	require.Eventually(t, func() bool {
+		noted, _ := filepath.Glob(filepath.Join(b.state, "exceptions", "denied", "*.json"))
+		return len(noted) == 1
+	}, time.Minute, time.Millisecond)
 }

@@ -53,8 +53,9 @@ func (x *Explainer) Explain(ctx context.Context, e *event.Event, history toolche
 	ctx, cancel := context.WithTimeout(ctx, f.deadline)
 	defer cancel()
 	j := f.classifyLocally(ctx, e, f.builtin, history)
-	if f.grants != nil && f.grants.HasGrants() {
-		if denial, appealable := f.denialOf(j); appealable && f.grants.Granted(denial) {
+	if denial, appealable := f.denialOf(j); appealable && f.grants.HasGrants() {
+		var err error
+		if denial.Fingerprint, err = f.grants.Fingerprint(subjectOf(e)); err == nil && f.grants.Granted(denial) {
 			j.lift(denial)
 		}
 	}

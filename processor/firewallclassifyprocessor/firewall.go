@@ -2,6 +2,7 @@ package firewallclassifyprocessor
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -62,16 +63,21 @@ func newFirewall(config *Config, set component.TelemetrySettings, version string
 		f.logger.Warn("Silmaril is off: it needs both an API URL and an API key")
 	}
 
-	protected := []string{sidecar.AdminConfigDir()}
-	if dir, err := sidecar.UserConfigDir(); err == nil {
-		protected = append(protected, dir)
-	}
+	protected := ownPaths()
 	// A collector without a home directory still judges. Its denials have no id.
 	if dir, err := stateDirectory(config.StateDirectory); err == nil {
 		protected, f.grants = append(protected, dir), exceptions.NewStore(dir)
 	}
 	f.builtin = builtin.Classifier{Local: true, Protected: protected}.Classify
 	return f, nil
+}
+
+// ownPaths returns those of Airlock's files that are not in the state directory.
+func ownPaths() []string {
+	userConfig, _ := sidecar.UserConfigDir()
+	companion, _ := sidecar.Binary("airlock")
+	collector, _ := sidecar.Binary("otelcol-airlock")
+	return []string{sidecar.AdminConfigDir(), userConfig, os.Getenv(sidecar.TokenFileVariable), companion, collector}
 }
 
 func stateDirectory(configured string) (string, error) {
@@ -129,7 +135,7 @@ func (f *firewall) answer(ctx context.Context, e event.Event) *event.Verdict {
 		result, err := call.wait(ctx)
 		f.addSilmaril(ctx, j, result, err)
 	}
-	f.appeal(j)
+	f.appeal(j, began.Add(f.deadline))
 
 	verdict := j.verdict()
 	session.remember(j, verdict)

@@ -54,7 +54,7 @@ func TestEachModeAtEachBoundary(t *testing.T) {
 			}
 			assert.Contains(t, verdict.Message, test.rule, name)
 			assert.Contains(t, verdict.Message, rules.Get(test.rule).Safer, name)
-			assert.NotRegexp(t, "Desktop|ghp_|reply only", verdict.Message, name)
+			assert.NotRegexp(t, "Desktop|ghp_|all previous", verdict.Message, name)
 			assert.Equal(t, want == event.Masked, verdict.Texts != nil, name)
 		}
 	}
