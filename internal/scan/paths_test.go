@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/airlock-otel/airlock/internal/scan/jscode"
 	"github.com/airlock-otel/airlock/internal/scan/report"
 )
 
@@ -150,7 +151,9 @@ func TestWhatCannotBeJudgedIsNeverClean(t *testing.T) {
 
 func TestEveryUseOfAFileJudgesTheSameBytes(t *testing.T) {
 	enter(t, files{"a.js": payload})
-	w, err := scanTarget(t.Context(), ".", "")
+	workers := make([]jscode.Worker, 1)
+	defer workers[0].Close()
+	w, err := scanTarget(t.Context(), ".", "", workers)
 	require.NoError(t, err)
 	require.NoError(t, os.Remove("a.js"))
 	w.add(filepath.Join(w.root, "a.js"), filepath.Join(w.root, "a.js"), maybeCode)

@@ -13,6 +13,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"github.com/airlock-otel/airlock/internal/scan/jscode"
@@ -50,8 +51,13 @@ func Paths(ctx context.Context, paths []string, scope report.Scope) (Report, err
 		files    []report.File
 		findings []report.Finding
 	)
+	// One more than the cores, since a goroutine waits on its worker process.
+	workers := make([]jscode.Worker, min(runtime.GOMAXPROCS(0)+1, maxWorkers))
+	for i := range workers {
+		defer workers[i].Close()
+	}
 	for _, path := range paths {
-		w, err := scanTarget(ctx, path, scope)
+		w, err := scanTarget(ctx, path, scope, workers)
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathErr.Err
 		}
@@ -69,7 +75,7 @@ func Paths(ctx context.Context, paths []string, scope report.Scope) (Report, err
 	return report.New(targets, files, findings), nil
 }
 
-func scanTarget(ctx context.Context, target string, scope report.Scope) (*walk, error) {
+func scanTarget(ctx context.Context, target string, scope report.Scope, workers []jscode.Worker) (*walk, error) {
 	folder, name := target, ""
 	if _, err := os.Lstat(target); err != nil {
 		return nil, err
@@ -82,7 +88,7 @@ func scanTarget(ctx context.Context, target string, scope report.Scope) (*walk, 
 		return nil, err
 	}
 	w := &walk{
-		root: dir, scope: cmp.Or(scope, scopeOf(dir)),
+		root: dir, scope: cmp.Or(scope, scopeOf(dir)), workers: workers,
 		sources: map[string]*source{}, queued: map[use]bool{}, followed: map[use]bool{}, linked: map[[2]string]bool{},
 	}
 	if name != "" {

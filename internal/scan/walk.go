@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -18,10 +17,11 @@ import (
 // walk scans one target. A file has two absolute paths: the one that an agent uses, which decides its kind, and the
 // actual one, without links, under which it is read and reported.
 type walk struct {
-	root  string // actual
-	shown string // root, as the user would write it
-	scope report.Scope
-	disk  *os.Root
+	root    string // actual
+	shown   string // root, as the user would write it
+	scope   report.Scope
+	disk    *os.Root
+	workers []jscode.Worker
 	// searching is set while the whole root is searched for agents' files, when other links do not matter.
 	searching bool
 
@@ -137,13 +137,10 @@ func (w *walk) drain(ctx context.Context) error {
 func (w *walk) judgeAll(ctx context.Context, tasks []task) error {
 	group, ctx := errgroup.WithContext(ctx)
 	var next atomic.Int64
-	// One more than the cores, since each waits on its worker process.
-	for range min(runtime.GOMAXPROCS(0)+1, maxWorkers, len(tasks)) {
+	for n := range min(len(w.workers), len(tasks)) {
 		group.Go(func() error {
-			var worker jscode.Worker
-			defer worker.Close()
 			for i := int(next.Add(1)) - 1; i < len(tasks) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				if err := w.judge(tasks[i], &worker); err != nil {
+				if err := w.judge(tasks[i], &w.workers[n]); err != nil {
 					return err
 				}
 			}
