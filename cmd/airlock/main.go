@@ -28,6 +28,7 @@ func newRootCommand() *cobra.Command {
 		Version: version,
 	}
 	root.AddCommand(newHostedCommand(cli.Serve))
+	root.AddCommand(newHostedCommand(cli.Report))
 	root.AddCommand(newTokenCommand())
 	root.AddCommand(newHostedCommand(cli.Scan))
 	root.AddCommand(newHostedCommand(cli.Explain), newAllowCommand())

@@ -7,6 +7,7 @@ import (
 
 	"github.com/airlock-otel/airlock/internal/cli"
 	"github.com/airlock-otel/airlock/internal/explain"
+	reportcommand "github.com/airlock-otel/airlock/internal/report/command"
 	"github.com/airlock-otel/airlock/internal/scan"
 	"github.com/airlock-otel/airlock/internal/serve"
 )
@@ -20,6 +21,7 @@ func init() {
 	var collectorArgs []string
 	root := &cobra.Command{Use: "airlock"}
 	root.AddCommand(serve.NewCommand(func(args []string) { collectorArgs = args }))
+	root.AddCommand(reportcommand.New())
 	root.AddCommand(scan.NewCommand())
 	root.AddCommand(explain.NewCommand())
 	if code := cli.Run(root, os.Args[2:]); collectorArgs == nil {

@@ -13,6 +13,7 @@ const HostArgument = "airlock"
 var (
 	Serve   = Hosted{"serve", "Run the sidecar"}
 	Explain = Hosted{"explain COMMAND", "Show the firewall's verdict on a shell command, and why"}
+	Report  = Hosted{"report [PATH...]", "Show what the agents did and cost, from the local telemetry"}
 	Scan    = Hosted{"scan [PATH...]", "Check a plugin, skill or checkout before an agent trusts it"}
 )
 

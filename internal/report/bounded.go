@@ -50,7 +50,21 @@ func ranked[T, Row any](table rows[T], convert func(string, *T) (row Row, weight
 }
 
 // recentIDs is a set that forgets its older half when it is full.
-type recentIDs struct{ newer, older map[uint64]struct{} }
+type recentIDs struct {
+	newer, older map[uint64]struct{}
+	batchIsNew   bool
+}
+
+// isNew goes by the record's id, or else by its batch.
+func (r *recentIDs) isNew(record *logfile.Record) bool {
+	if record.ID != 0 {
+		return r.add(record.ID)
+	}
+	if record.Batch != 0 {
+		r.batchIsNew = r.add(record.Batch)
+	}
+	return r.batchIsNew
+}
 
 // add reports whether the id is new.
 func (r *recentIDs) add(id uint64) bool {

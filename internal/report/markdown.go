@@ -12,7 +12,7 @@ func (s *Summary) WriteMarkdown(w io.Writer) error {
 	if s.Events == 0 {
 		fmt.Fprintf(&out, "## Airlock report\n\n%s\n", s.Advice())
 	} else {
-		fmt.Fprintf(&out, "## Airlock report, %s\n\n", s.Period())
+		fmt.Fprintf(&out, "## Airlock report, %s\n\n", join(", ", s.Period(), codeSpan(s.Filter)))
 		for _, line := range s.headlines() {
 			fmt.Fprintf(&out, "- **%s:** %s\n", line[0], line[1])
 		}

@@ -58,7 +58,7 @@ func Read(ctx context.Context, paths []string, options Options) (*Summary, error
 		summary.Timeline = one.Timeline
 		return summary, nil
 	}
-	one.Input = summary.Input
+	one.Input, one.Filter = summary.Input, join(", ", one.Filter, "session "+root.ID)
 	return one, nil
 }
 

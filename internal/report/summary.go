@@ -21,7 +21,9 @@ type Summary struct {
 	Events int64     `json:"events"`
 	From   time.Time `json:"from,omitzero"`
 	To     time.Time `json:"to,omitzero"`
-	Totals Totals    `json:"totals"`
+	// Filter says in words which agent, repository or session the report is limited to.
+	Filter string `json:"filter,omitempty"`
+	Totals Totals `json:"totals"`
 
 	Days         []Day      `json:"days"`
 	Agents       []Group    `json:"agents"`

@@ -42,13 +42,13 @@ func (s *Summary) headlines() [][2]string {
 	t, tokens, calls := s.Totals, s.Totals.Tokens, s.Totals.ToolCalls
 	return [][2]string{
 		{"Cost", t.Cost.String()},
-		{"Tokens", Count(tokens.Total) + breakdown(
+		{"Tokens", Count(tokens.Total) + breakdown(Short,
 			part{tokens.Input, "input"}, part{tokens.CacheRead, "cache read"}, part{tokens.CacheWrite, "cache write"},
 			part{tokens.Output, "output"}, part{tokens.Reasoning, "reasoning"})},
 		{"Sessions", fmt.Sprintf("%s (%s, %s, active for %s)",
 			Count(t.Sessions), Counted(t.Prompts, "prompt"), Counted(t.Subagents, "subagent"), Duration(t.ActiveMS))},
 		{"Model calls", fmt.Sprintf("%s (API errors: %s, retries: %s)", Count(t.ModelCalls), Count(t.APIErrors), Count(t.APIRetries))},
-		{"Tool calls", Count(calls.Total) + breakdown(
+		{"Tool calls", Count(calls.Total) + breakdown(Count,
 			part{calls.Failed, "failed"}, part{calls.Denied, "denied"}, part{calls.Unknown, "without a result"})},
 		{"Lines", fmt.Sprintf("%s added, %s removed", Count(t.LinesAdded), Count(t.LinesRemoved))},
 		{"Firewall", fmt.Sprintf("%s blocked, %s flagged, of %s judged", Count(t.Blocked), Count(t.Flagged), Counted(t.Judged, "event"))},
@@ -61,11 +61,11 @@ type part struct {
 	label string
 }
 
-func breakdown(parts ...part) string {
+func breakdown(write func(int64) string, parts ...part) string {
 	var shown []string
 	for _, p := range parts {
 		if p.count > 0 {
-			shown = append(shown, Short(p.count)+" "+p.label)
+			shown = append(shown, write(p.count)+" "+p.label)
 		}
 	}
 	if shown == nil {

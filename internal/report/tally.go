@@ -41,11 +41,11 @@ func newTally(options Options) *tally {
 }
 
 func (t *tally) add(r *logfile.Record, file int) {
-	if t.only != nil && !t.only[sessionKey{r.Agent, r.Session}] {
+	if !t.seen.isNew(r) {
+		t.input.Duplicates++
 		return
 	}
-	if !t.seen.add(r.ID) {
-		t.input.Duplicates++
+	if t.only != nil && !t.only[sessionKey{r.Agent, r.Session}] {
 		return
 	}
 	r.Time = r.Time.In(t.Location)
@@ -180,7 +180,7 @@ func (t *tally) summary() *Summary {
 	s := &Summary{
 		Version: FormatVersion, Events: t.events, From: t.from, To: t.to, Totals: t.totals, Input: t.input,
 		Agents: groups(t.agents), Models: groups(t.models), Repositories: groups(t.repositories),
-		Days: []Day{}, Findings: []Finding{}, Sessions: t.sessions.roots(),
+		Filter: join(", ", t.Agent, t.Repository), Days: []Day{}, Findings: []Finding{}, Sessions: t.sessions.roots(),
 	}
 	for _, name := range slices.Sorted(maps.Keys(t.days)) {
 		day := Day{Group{Name: name}, groups(*t.days[name])}

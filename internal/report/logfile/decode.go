@@ -24,8 +24,8 @@ type decoder struct {
 	json  jsontext.Decoder
 	input bytes.Buffer
 	names map[string]string
-	// position stands in for the id that an agent's own record lacks: a hash of its line, plus its place there.
-	position uint64
+	// batchID is a hash of the batch in progress, until a record without an id of its own takes it.
+	batchID uint64
 }
 
 func (d *decoder) decodeLines(lines []byte) {
@@ -54,7 +54,7 @@ func (d *decoder) salvage(line []byte) {
 
 // decodeBatch adds all of a batch's records, or none.
 func (d *decoder) decodeBatch(batch []byte) bool {
-	d.input, d.position = *bytes.NewBuffer(batch), maphash.Bytes(seed(), batch)
+	d.input, d.batchID = *bytes.NewBuffer(batch), maphash.Bytes(seed(), batch)
 	d.json.Reset(&d.input, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	before := len(d.Records)
 	if d.eachIn("resourceLogs", d.resourceLogs) == nil {
@@ -92,7 +92,6 @@ func (d *decoder) resourceLogs() error {
 func (d *decoder) logRecord() error {
 	raw, err := d.json.ReadValue()
 	if err == nil {
-		d.position++
 		d.addRecord(raw)
 	}
 	return err

@@ -25,9 +25,10 @@ const (
 // Record is what a report needs of a log record. Its strings are printable: see name.
 type Record struct {
 	*Resource
-	// ID is the same for a record that was delivered twice.
-	ID   uint64
-	Time time.Time
+	// ID is the same for a record that was delivered twice. An agent's own records have none; instead the first of
+	// them in each batch has Batch, which is the same for an identical batch.
+	ID, Batch uint64
+	Time      time.Time
 	// Kind is empty for an agent's own record, of which only Stripped is read.
 	Kind event.Kind
 
@@ -91,13 +92,16 @@ func (d *decoder) addRecord(raw []byte) {
 	if nanoseconds <= 0 {
 		nanoseconds = gjson.Get(text, "observedTimeUnixNano").Int()
 	}
-	d.Records = append(d.Records, Record{ID: d.position, Time: time.Unix(0, nanoseconds)})
+	d.Records = append(d.Records, Record{Time: time.Unix(0, nanoseconds)})
 	record := &d.Records[len(d.Records)-1]
 	if common {
 		eachAttribute(text, func(key string, value gjson.Result) { d.set(record, key, value) })
 	}
 	if stripped {
 		record.Stripped = d.stripped(text)
+	}
+	if record.ID == 0 {
+		record.Batch, d.batchID = d.batchID, 0
 	}
 }
 

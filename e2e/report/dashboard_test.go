@@ -1,0 +1,159 @@
+//go:build e2e
+
+package report
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"net/http"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
+
+	"github.com/airlock-otel/airlock/e2e/harness"
+	"github.com/airlock-otel/airlock/internal/names"
+)
+
+func dashboard(t *testing.T) gjson.Result {
+	content, err := os.ReadFile(harness.Path(t, "deploy", "grafana", "airlock.json"))
+	require.NoError(t, err)
+	require.True(t, gjson.ValidBytes(content))
+	return gjson.ParseBytes(content)
+}
+
+// query fills in a panel's variables as Grafana would, for the last hour.
+func query(t *testing.T, title, agent, repository string) (expression, legend string) {
+	targets := dashboard(t).Get(fmt.Sprintf("panels.#(title==%q).targets", title)).Array()
+	require.Len(t, targets, 1, title)
+	variables := strings.NewReplacer("$__range", "1h", "$__interval", "1h", "$agent", agent, "$repository", repository)
+	return variables.Replace(targets[0].Get("expr").Str), targets[0].Get("legendFormat").Str
+}
+
+// values is what a panel shows, by legend.
+type values map[string]float64
+
+func assertPanel(t *testing.T, prometheus *harness.Prometheus, title, agent, repository string, want values) {
+	t.Helper()
+	expression, legend := query(t, title, agent, repository)
+	assert.EventuallyWithT(t, func(c *assert.CollectT) {
+		got := values{}
+		for _, series := range prometheus.Query(t, expression) {
+			name := legend
+			for label, value := range series.Labels {
+				name = strings.ReplaceAll(name, "{{"+label+"}}", value)
+			}
+			got[name] = math.Round(series.Values[0]*1e6) / 1e6
+		}
+		assert.Equal(c, want, got)
+	}, harness.Patience, 20*time.Millisecond, title)
+}
+
+// work is one session. Its cost is a JSON number, or null.
+func work(agent, directory, model, cost string) string {
+	events := []string{
+		`"type":"session.start"`,
+		`"type":"prompt","text":"hello","time":"2026-11-02T12:00:00Z"`,
+		fmt.Sprintf(`"type":"model.call","model":%q,"cost_usd":%s,"input_tokens":100,"output_tokens":20,"reasoning_tokens":3,`+
+			`"cache_read_tokens":4000,"cache_write_tokens":500`, model, cost),
+		`"type":"tool.result","tool":"edit","call_id":"1","duration_ms":100,"file":"a.go","lines_added":7,"lines_removed":2`,
+		`"type":"tool.result","tool":"bash","call_id":"2","duration_ms":1000`,
+		`"type":"tool.result","tool":"bash","call_id":"3","duration_ms":4000,"exit_code":1`,
+		`"type":"tool.call","tool":"bash","call_id":"4","arguments":{"command":"rm -rf ~"},"can":["deny"]`,
+		`"type":"api.error","status_code":429`,
+		`"type":"turn.end","time":"2026-11-02T12:00:30Z"`,
+	}
+	head := fmt.Sprintf(`{"agent":%q,"session":"s","directory":%q,`, agent, directory)
+	return "[" + head + strings.Join(events, "},"+head) + "}]"
+}
+
+func TestEveryDashboardQueryGivesTheRightValue(t *testing.T) {
+	prometheus := harness.StartPrometheus(t, "")
+	var rule string
+	// Two laptops do the same in a checkout, and one uses another agent, which reports no cost, outside it.
+	for laptop := range 2 {
+		home := harness.NewHome(t)
+		sidecar := home.Serve(t, "--endpoint", prometheus.OTLP, "--signals", "metrics")
+		post(t, sidecar, "/v1/events", work("opencode", home.Checkout(t), "large", "1.25"))
+		if laptop == 0 {
+			post(t, sidecar, "/v1/events", work("codex", home.Dir, "small", "null"))
+		}
+		harness.Eventually(t, "a verdict in the files", func() bool {
+			rule = gjson.Get(report(t, home, "--json"), "verdicts.0.rule").Str
+			return rule != ""
+		})
+	}
+
+	panels := map[string]values{
+		"Reported cost": {"": 2.5}, "Calls without a cost": {"": 1}, "Tokens": {"": 3 * 4623}, "Sessions": {"": 3},
+		"Active time": {"": 90}, "Tool calls": {"": 12}, "Blocked": {"": 3},
+		"Reported cost by agent":      {"opencode": 2.5},
+		"Reported cost by model":      {"large": 2.5},
+		"Reported cost by repository": {"shop": 2.5},
+		"Tokens by type":              {"input": 300, "output": 60, "reasoning": 9, "cache_read": 12000, "cache_write": 1500},
+		"Tokens by model":             {"large": 2 * 4623, "small": 4623},
+		"Tokens by repository":        {"shop": 2 * 4623, "(unknown)": 4623},
+		"Tool calls by outcome":       {"success": 6, "error": 3, "denied": 3},
+		"Failed tool calls":           {"bash": 3},
+		"Mean tool duration":          {"bash": 2.5, "edit": 0.1},
+		"Verdicts by rule":            {rule + ": denied": 3},
+		"API errors":                  {"rate_limited": 3},
+		"Lines changed":               {"added": 21, "removed": 6},
+	}
+	require.ElementsMatch(t, slices.Collect(maps.Keys(panels)), dashboard(t).Get("panels.#.title").Value())
+	for title, want := range panels {
+		assertPanel(t, prometheus, title, ".*", ".*", want)
+		assertPanel(t, prometheus, title, "nobody", ".*", values{})
+		assertPanel(t, prometheus, title, ".*", "nowhere", values{})
+	}
+	assertPanel(t, prometheus, "Tokens", ".*", "shop", values{"": 2 * 4623})
+	assertPanel(t, prometheus, "Reported cost", "codex", ".*", values{}) // shown as "not reported"
+
+	for variable, want := range map[string][]string{"agent": {"codex", "opencode"}, "repository": {"shop"}} {
+		definition := dashboard(t).Get(fmt.Sprintf("templating.list.#(name==%q).query", variable)).Str
+		parts := regexp.MustCompile(`^label_values\((.*), (\w+)\)$`).FindStringSubmatch(definition)
+		var choices []string
+		for _, series := range prometheus.Query(t, fmt.Sprintf("count by (%s) (%s)", parts[2], parts[1])) {
+			choices = append(choices, slices.Collect(maps.Values(series.Labels))...)
+		}
+		assert.ElementsMatch(t, want, choices)
+	}
+}
+
+func TestDashboardTotalsCountWhatFallsInTheRange(t *testing.T) {
+	prometheus := harness.StartPrometheus(t, "storage: {tsdb: {out_of_order_time_window: 1d}}")
+	end := time.Now().Truncate(time.Second)
+	restarted := [][2]int{{-3599, 900}}
+	for second := -3590; second < 0; second += 10 {
+		restarted = append(restarted, [2]int{second, (second + 3590) / 10})
+	}
+	for agent, series := range map[string]struct {
+		samples         [][2]int // seconds from the end of the range, and the value
+		want, tolerance float64
+	}{
+		"new":         {samples: [][2]int{{-61, 0}, {-60, 40}}, want: 40},
+		"older":       {samples: [][2]int{{-7000, 100}, {-601, 100}, {-600, 130}}, want: 30},
+		"on-the-edge": {samples: [][2]int{{-3620, 50}, {-3580, 70}, {-3570, 71}}, want: 21},
+		"restarted":   {samples: restarted, want: 358, tolerance: 2},
+	} {
+		var points []string
+		for _, sample := range series.samples {
+			points = append(points, fmt.Sprintf(`{"timeUnixNano":"%d","asInt":"%d","attributes":[{"key":%q,"value":{"stringValue":%q}}]}`,
+				end.Add(time.Duration(sample[0])*time.Second).UnixNano(), sample[1], names.Agent, agent))
+		}
+		request := fmt.Sprintf(`{"resourceMetrics":[{"scopeMetrics":[{"metrics":[{"name":%q,"sum":{"isMonotonic":true,`+
+			`"aggregationTemporality":2,"dataPoints":[%s]}}]}]}]}`, names.TokensMetric, strings.Join(points, ","))
+		require.Equal(t, http.StatusOK, harness.PostOTLP(t, strings.TrimPrefix(prometheus.OTLP, "http://"), "metrics", []byte(request)))
+
+		expression, _ := query(t, "Tokens", agent, ".*")
+		atEnd := fmt.Sprintf("last_over_time((%s)[1s:1s] @ %d)", expression, end.Unix())
+		assert.InDelta(t, series.want, prometheus.Sum(t, atEnd), series.tolerance, agent)
+	}
+}
