@@ -32,7 +32,10 @@ require (
 	golang.org/x/sys v0.51.0
 )
 
-require github.com/aymanbagabas/go-udiff v0.4.2 // indirect
+require (
+	github.com/aymanbagabas/go-udiff v0.4.2 // indirect
+	github.com/yuin/goldmark v1.8.7 // indirect
+)
 
 require (
 	cloud.google.com/go/auth v0.23.2 // indirect

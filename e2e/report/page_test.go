@@ -111,7 +111,7 @@ func TestMarkupInNamesStaysText(t *testing.T) {
 }
 
 func TestThePageDrawsARealSessionToScale(t *testing.T) {
-	const branch = "fix/<b>bold</b>&co"
+	const branch = "fix/rounding"
 	home := harness.NewHome(t)
 	checkout := home.Checkout(t)
 	require.NoError(t, home.Command("git", "-C", checkout, "checkout", "-b", branch).Run())

@@ -106,7 +106,7 @@ func (s *Summary) Notes() (notes []string) {
 		notes = append(notes, "Skipped "+Counted(int64(s.Input.DamagedLines), "torn or corrupt line")+".")
 	}
 	if s.Timeline != nil && s.Timeline.Omitted > 0 {
-		notes = append(notes, "The timeline leaves out the last "+Counted(int64(s.Timeline.Omitted), "event")+".")
+		notes = append(notes, "The timeline leaves out the last "+Counted(int64(s.Timeline.Omitted), "event")+". --since shows a later part.")
 	}
 	return notes
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"context"
+	"errors"
 	"path"
 	"strings"
 	"time"
@@ -57,6 +58,9 @@ func Read(ctx context.Context, paths []string, options Options) (*Summary, error
 	if options.Session == "" {
 		summary.Timeline = one.Timeline
 		return summary, nil
+	}
+	if one.Timeline == nil {
+		return nil, errors.New("the session was gone on a second reading: --session needs files, not a pipe")
 	}
 	one.Input, one.Filter = summary.Input, join(", ", one.Filter, "session "+root.ID)
 	return one, nil

@@ -125,11 +125,16 @@ func toolCells(tool Tool) []string {
 	return append(cells, "-", "-", "-")
 }
 
-func (t *Timeline) table() table {
-	layout := time.TimeOnly
+// TimeLayout is the format of the steps' times. It has the day if the session has several.
+func (t *Timeline) TimeLayout() string {
 	if t.Session.Start.Format(time.DateOnly) != t.Session.End.Format(time.DateOnly) {
-		layout = "01-02 " + layout
+		return "01-02 " + time.TimeOnly
 	}
+	return time.TimeOnly
+}
+
+func (t *Timeline) table() table {
+	layout := t.TimeLayout()
 	return newTable("Timeline", "Time,Subagent,Event,Details", "Took", t.Steps, maxSteps, func(step Step) []string {
 		return []string{step.Start.Format(layout), step.Subagent, join(" ", string(step.Kind), step.Name), step.Details(), step.Took()}
 	})

@@ -67,7 +67,9 @@ func (b *timelineBuilder) add(r *logfile.Record, by *session) {
 		return
 	}
 	if len(b.Steps) == maxSteps {
-		b.Omitted++
+		if r.Kind != event.ToolResult { // its call was counted
+			b.Omitted++
+		}
 		return
 	}
 	if r.Kind == event.ToolCall {

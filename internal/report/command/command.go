@@ -77,7 +77,7 @@ func (s *settings) run(command *cobra.Command, paths []string) (err error) {
 	if err != nil {
 		return err
 	}
-	if summary.Input.Events == 0 && summary.Input.DamagedLines > 0 && command.Flags().NArg() > 0 {
+	if summary.Input.Events == 0 && summary.Input.Bytes > 0 && command.Flags().NArg() > 0 {
 		command.PrintErrln("airlock: hint: report reads the sidecar's logs.jsonl files, uncompressed; not traces or metrics")
 	}
 	return s.write(command.OutOrStdout(), summary)

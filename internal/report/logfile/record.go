@@ -105,19 +105,18 @@ func (d *decoder) addRecord(raw []byte) {
 	}
 }
 
-// stripped jumps to the few attributes that matter instead of visiting all.
+// stripped takes apart only the few attributes that matter.
 func (d *decoder) stripped(record string) (found []Stripped) {
-	for {
-		at := strings.Index(record, names.StrippedPrefix)
-		if at < 0 {
-			return found
+	gjson.Get(record, "attributes").ForEach(func(_, pair gjson.Result) bool {
+		if strings.Contains(pair.Raw, names.StrippedPrefix) {
+			key, value := attribute(pair)
+			if key, ok := strings.CutPrefix(key, names.StrippedPrefix); ok {
+				found = append(found, Stripped{d.name(key), count(value)})
+			}
 		}
-		key, value := attribute(record[max(0, strings.LastIndexByte(record[:at], '{')):])
-		if key, ok := strings.CutPrefix(key, names.StrippedPrefix); ok {
-			found = append(found, Stripped{d.name(key), count(value)})
-		}
-		_, record, _ = strings.Cut(record[at:], "}")
-	}
+		return true
+	})
+	return found
 }
 
 func (d *decoder) set(r *Record, key string, value gjson.Result) {
@@ -223,14 +222,14 @@ func (d *decoder) name(text string) string {
 
 func eachAttribute(owner string, visit func(key string, value gjson.Result)) {
 	gjson.Get(owner, "attributes").ForEach(func(_, pair gjson.Result) bool {
-		visit(attribute(pair.Raw))
+		visit(attribute(pair))
 		return true
 	})
 }
 
-// attribute reads {"key":"k","value":{"someValue":v}}, and ignores what follows it.
-func attribute(pair string) (key string, value gjson.Result) {
-	gjson.Parse(pair).ForEach(func(name, member gjson.Result) bool {
+// attribute reads {"key":"k","value":{"someValue":v}}.
+func attribute(pair gjson.Result) (key string, value gjson.Result) {
+	pair.ForEach(func(name, member gjson.Result) bool {
 		switch name.Str {
 		case "key":
 			key = member.Str
@@ -245,8 +244,9 @@ func attribute(pair string) (key string, value gjson.Result) {
 	return key, value
 }
 
+// amount reads a number, which OTLP JSON may have in quotes.
 func amount(value gjson.Result) (float64, bool) {
-	if number := value.Float(); value.Exists() && number >= 0 && number <= maxAmount {
+	if number, err := strconv.ParseFloat(cmp.Or(value.Str, value.Raw), 64); err == nil && number >= 0 && number <= maxAmount {
 		return number, true
 	}
 	return 0, false

@@ -29,15 +29,15 @@ type lane struct {
 
 type mark struct {
 	report.Step
-	Colour, Left, Width string
+	Time, Colour, Left, Width string
 }
 
 func (v view) Drawing() drawing {
-	steps := first(v.Timeline.Steps, shownSteps)
+	steps, layout := first(v.Timeline.Steps, shownSteps), v.Timeline.TimeLayout()
 	offsets, length, shortened := place(steps.Rows)
 	d := drawing{list[mark]{More: steps.More}, []lane{{Name: "Prompts"}, {Name: "Model"}, {Name: "Tools"}, {Name: "Subagents"}}, shortened}
 	for i, step := range steps.Rows {
-		m := mark{step, stepColour(step), share(offsets[i], length), share(extent(step), length)}
+		m := mark{step, step.Start.Format(layout), stepColour(step), share(offsets[i], length), share(extent(step), length)}
 		d.Rows = append(d.Rows, m)
 		if at := slices.Index([]event.Kind{event.Prompt, event.ModelCall, event.ToolCall}, step.Kind); at >= 0 {
 			if step.Subagent != "" {
