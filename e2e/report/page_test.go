@@ -145,6 +145,6 @@ func TestAMonthFitsAPhone(t *testing.T) {
 	assert.False(t, seen.Overflows)
 	assert.Regexp(t, `Sessions\s+240\s`, seen.Text)
 	if *screenshot != "" {
-		chromium(t, home, light, "--window-size=1240,1400", "--screenshot="+*screenshot, "report.html")
+		chromium(t, home, light, "--window-size=1240,1422", "--screenshot="+*screenshot, "report.html")
 	}
 }

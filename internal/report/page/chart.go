@@ -40,7 +40,7 @@ func (v view) Charts() []chart {
 	cost := v.chart("Cost by day", measure{
 		value: func(u report.Usage) float64 { return u.Cost.Dollars() },
 		text:  func(u report.Usage) string { return u.Cost.String() },
-		tick:  func(value float64) string { return strings.TrimSuffix(report.Dollars(value), ".00") },
+		tick:  func(value float64) string { return strings.TrimSuffix(strings.TrimSuffix(report.Dollars(value), "00"), ".") },
 	})
 	var silent []string
 	for _, agent := range v.Agents {
