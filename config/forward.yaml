@@ -23,6 +23,7 @@ exporters:
   otlp_http:
     # No name under .invalid resolves, so nothing is sent until the variable is set.
     endpoint: ${env:AIRLOCK_EXPORT_ENDPOINT:-https://set-airlock-export-endpoint.invalid}
+    compression_params: {level: 1}
     retry_on_failure:
       max_elapsed_time: 0s
     sending_queue:

@@ -6,8 +6,6 @@ import (
 	"bytes"
 	"fmt"
 	"net/http"
-	"os"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -35,9 +33,9 @@ func BenchmarkGateMemory(b *testing.B) {
 				for quarter := range 4 {
 					count := load.sessions * load.rounds / 4
 					sendSessions(b, sidecar, session, quarter*count%load.sessions, count, 500/load.streams+1)
-					b.ReportMetric(memoryMiB(b, sidecar, "RssAnon"), fmt.Sprintf("MiB-anon-%d/4", quarter+1))
+					b.ReportMetric(sidecar.MemoryMiB(b, "RssAnon"), fmt.Sprintf("MiB-anon-%d/4", quarter+1))
 				}
-				b.ReportMetric(memoryMiB(b, sidecar, "VmHWM"), "MiB-peak-RSS")
+				b.ReportMetric(sidecar.MemoryMiB(b, "VmHWM"), "MiB-peak-RSS")
 				sidecar.Stop(b)
 				require.Equal(b, float64(load.sessions*7500), home.LocalTelemetry(b).Total(geminiTokens, "type", "input"))
 			})
@@ -72,14 +70,4 @@ func sendSessions(b *testing.B, sidecar *harness.Sidecar, session pmetric.Resour
 		require.NoError(b, response.Body.Close())
 		require.Equal(b, http.StatusOK, response.StatusCode)
 	}
-}
-
-func memoryMiB(b *testing.B, sidecar *harness.Sidecar, field string) float64 {
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", sidecar.Cmd.Process.Pid))
-	require.NoError(b, err)
-	_, rest, _ := strings.Cut(string(status), field+":")
-	var kib float64
-	_, err = fmt.Sscan(rest, &kib)
-	require.NoError(b, err)
-	return kib / 1024
 }

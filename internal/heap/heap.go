@@ -1,0 +1,30 @@
+// Package heap tunes the garbage collector for a program that keeps a few MiB and makes much garbage. At Go's
+// default such a heap is collected many times a second.
+package heap
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+// minimumHeap is the size that the runtime assumes of any smaller heap.
+const minimumHeap = 4 << 20
+
+// KeepHeadroom lets the heap grow by this many bytes between collections, or to twice its size if that is more.
+// A fixed GOGC would multiply a large heap too, and a memory limit would thrash once one reached it.
+// It does nothing if GOGC is set.
+func KeepHeadroom(bytes uint64) {
+	if os.Getenv("GOGC") == "" {
+		adjust(bytes)
+	}
+}
+
+func adjust(headroom uint64) {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetGCPercent(int(max(100, 100*headroom/max(live[0].Value.Uint64(), minimumHeap))))
+	// The next collection frees this object, and so calls adjust again.
+	runtime.AddCleanup(new(*byte), adjust, headroom)
+}
