@@ -5,7 +5,7 @@ VERSION := $(shell sed -n 's/^  version: //p' builder-config.yaml)
 TOOLS := $(CURDIR)/.tools
 SOURCE_PACKAGES = $(shell go list ./... | grep -v /e2e)
 
-.PHONY: build demo test e2e lint typecheck generate check-generated clean
+.PHONY: bench profile fuzz race build demo test e2e lint typecheck generate check-generated clean
 
 build:
 	go build -ldflags '-s -w -X main.version=$(VERSION)' -o bin/ ./cmd/...
@@ -18,6 +18,31 @@ test: build
 
 e2e: build $(TOOLS)/prometheus e2e/agents/node_modules
 	go test -tags e2e -exec $(CURDIR)/e2e/isolate.sh -timeout 30m ./e2e/...
+
+ISOLATED_BENCH = go test -tags bench -exec $(CURDIR)/e2e/isolate.sh -run '^$$' -benchtime 1x -timeout 30m
+
+bench: build bench/peer/dist/otelcol-stock bench/peer/node_modules
+	$(ISOLATED_BENCH) -bench . -skip Profile ./bench
+
+# Renews the profile that guides the compiler's optimization of the collector.
+profile:
+	go test -tags bench -c -o bin/ ./cmd/otelcol-airlock
+	$(ISOLATED_BENCH) -bench Profile ./bench
+	cp bin/forward.prof cmd/otelcol-airlock/default.pgo
+
+bench/peer/dist/otelcol-stock: bench/peer/builder.yaml $(TOOLS)/builder
+	cd bench/peer && $(TOOLS)/builder --config builder.yaml
+
+FUZZTIME ?= 5m
+
+fuzz:
+	@set -e; grep -rHo --include='*_test.go' '^func Fuzz\w*' . | while IFS=': ' read -r file _ target; do \
+		go test "$$(dirname "$$file")" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME); done
+
+# The built binaries have the race detector too, and exit on a race.
+race:
+	CGO_ENABLED=1 go build -race -pgo=off -o bin/ ./cmd/...
+	CGO_ENABLED=1 go test -race -timeout 30m ./...
 
 lint: $(TOOLS)/golangci-lint
 	$(TOOLS)/golangci-lint run ./...

@@ -105,23 +105,24 @@ func post(b *testing.B, url, contentType string, body []byte) {
 	}
 }
 
+func stockCollector(b *testing.B, home *harness.Home, extra ...string) *exec.Cmd {
+	var args []string
+	for _, file := range append([]string{"base.yaml", "redaction.yaml", "expert.yaml"}, extra...) {
+		args = append(args, "--config", harness.Path(b, "bench", "peer", file))
+	}
+	return home.Command(harness.Path(b, "bench", "peer", "dist", "otelcol-stock"), args...)
+}
+
 // BenchmarkThroughput gives the CPU time for one pass over all the recorded OTLP: protobuf in, gzip OTLP/HTTP out.
 func BenchmarkThroughput(b *testing.B) {
-	stock := func(home *harness.Home, extra ...string) *exec.Cmd {
-		var args []string
-		for _, file := range append([]string{"base.yaml", "redaction.yaml", "expert.yaml"}, extra...) {
-			args = append(args, "--config", harness.Path(b, "bench", "peer", file))
-		}
-		return home.Command(harness.Path(b, "bench", "peer", "dist", "otelcol-stock"), args...)
-	}
 	for _, collector := range []struct {
 		name    string
 		command func(*harness.Home) *exec.Cmd
 	}{
-		{"stock", func(home *harness.Home) *exec.Cmd { return stock(home) }},
+		{"stock", func(home *harness.Home) *exec.Cmd { return stockCollector(b, home) }},
 		{"stock with Airlock's settings", func(home *harness.Home) *exec.Cmd {
-			home.Env = append(home.Env, "GOGC=800", "GOMEMLIMIT=160MiB")
-			return stock(home, "tuned.yaml")
+			home.Env = append(home.Env, "GOGC=800") // about Airlock's headroom
+			return stockCollector(b, home, "tuned.yaml")
 		}},
 		{"Airlock", func(home *harness.Home) *exec.Cmd {
 			return home.Collector(b, "--config", harness.Path(b, "config", "forward.yaml"))

@@ -23,7 +23,9 @@ exporters:
   otlp_http:
     # No name under .invalid resolves, so nothing is sent until the variable is set.
     endpoint: ${env:AIRLOCK_EXPORT_ENDPOINT:-https://set-airlock-export-endpoint.invalid}
+    # The fastest gzip: every OTLP backend takes it, and stripped records still shrink well.
     compression_params: {level: 1}
+    middlewares: [{id: delivery_guard}]
     retry_on_failure:
       max_elapsed_time: 0s
     sending_queue:
@@ -37,7 +39,11 @@ exporters:
         min_size: 2048
         max_size: 8192
 
+extensions:
+  delivery_guard:
+
 service:
+  extensions: [delivery_guard]
   pipelines:
     logs:
       receivers: [otlp]

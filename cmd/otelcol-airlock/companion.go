@@ -7,15 +7,20 @@ import (
 
 	"github.com/airlock-otel/airlock/internal/cli"
 	"github.com/airlock-otel/airlock/internal/explain"
+	"github.com/airlock-otel/airlock/internal/heap"
 	reportcommand "github.com/airlock-otel/airlock/internal/report/command"
 	"github.com/airlock-otel/airlock/internal/scan"
 	"github.com/airlock-otel/airlock/internal/serve"
 )
 
+// A collector trades memory for throughput; a sidecar on a laptop may take less.
+const collectorHeadroom, sidecarHeadroom = 64 << 20, 12 << 20
+
 // init runs a command that airlock handed over; ocb owns main. Only serve goes on to main, with the collector's
 // arguments in place of its own. The operating system never sees those, so they may hold export headers.
 func init() {
 	if len(os.Args) < 2 || os.Args[1] != cli.HostArgument {
+		heap.KeepHeadroom(collectorHeadroom)
 		return
 	}
 	var collectorArgs []string
@@ -27,5 +32,6 @@ func init() {
 	if code := cli.Run(root, os.Args[2:]); collectorArgs == nil {
 		os.Exit(code)
 	}
+	heap.KeepHeadroom(sidecarHeadroom)
 	os.Args = append(os.Args[:1:1], collectorArgs...)
 }

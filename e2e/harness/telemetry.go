@@ -113,31 +113,23 @@ func (t *Telemetry) find(items *[]Item, name string, pairs []any) (found []Item)
 	return found
 }
 
-func (t *Telemetry) add(signal string, body []byte, isJSON bool) (err error) {
-	unmarshal := func(request interface {
-		UnmarshalJSON([]byte) error
-		UnmarshalProto([]byte) error
-	}) error {
-		if isJSON {
-			return request.UnmarshalJSON(body)
-		}
-		return request.UnmarshalProto(body)
-	}
-	switch signal {
-	case "logs":
-		request := plogotlp.NewExportRequest()
-		err = unmarshal(request)
-		t.AddLogs(request.Logs())
-	case "traces":
-		request := ptraceotlp.NewExportRequest()
-		err = unmarshal(request)
-		t.AddTraces(request.Traces())
-	case "metrics":
-		request := pmetricotlp.NewExportRequest()
-		err = unmarshal(request)
-		t.AddMetrics(request.Metrics())
-	default:
+func (t *Telemetry) add(signal string, body []byte, isJSON bool) error {
+	message := NewMessage(signal)
+	if message == nil {
 		return fmt.Errorf("no signal %q", signal)
+	}
+	unmarshal := message.UnmarshalProto
+	if isJSON {
+		unmarshal = message.UnmarshalJSON
+	}
+	err := unmarshal(body)
+	switch message := message.(type) {
+	case plogotlp.ExportRequest:
+		t.AddLogs(message.Logs())
+	case ptraceotlp.ExportRequest:
+		t.AddTraces(message.Traces())
+	case pmetricotlp.ExportRequest:
+		t.AddMetrics(message.Metrics())
 	}
 	t.mutex.Lock()
 	defer t.mutex.Unlock()

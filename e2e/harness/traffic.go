@@ -53,12 +53,22 @@ func RecordedPass(t testing.TB, n int) (requests []Request) {
 
 // NewRequest encodes an OTLP/JSON request as protobuf too.
 func NewRequest(t testing.TB, signal string, json []byte) Request {
-	message := map[string]interface {
-		UnmarshalJSON([]byte) error
-		MarshalProto() ([]byte, error)
-	}{"logs": plogotlp.NewExportRequest(), "traces": ptraceotlp.NewExportRequest(), "metrics": pmetricotlp.NewExportRequest()}[signal]
+	message := NewMessage(signal)
 	require.NoError(t, message.UnmarshalJSON(json))
 	protobuf, err := message.MarshalProto()
 	require.NoError(t, err)
 	return Request{Signal: signal, JSON: json, Protobuf: protobuf}
+}
+
+// Message is an export request of any signal.
+type Message interface {
+	MarshalJSON() ([]byte, error)
+	UnmarshalJSON([]byte) error
+	MarshalProto() ([]byte, error)
+	UnmarshalProto([]byte) error
+}
+
+// NewMessage returns an empty request, or nil for an unknown signal.
+func NewMessage(signal string) Message {
+	return map[string]Message{"logs": plogotlp.NewExportRequest(), "traces": ptraceotlp.NewExportRequest(), "metrics": pmetricotlp.NewExportRequest()}[signal]
 }
