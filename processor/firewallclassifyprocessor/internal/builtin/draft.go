@@ -60,12 +60,12 @@ func (d *draft) apply(change event.FileChange) (fits bool) {
 
 // loosely returns the lines of text that equal those of old but for their indentation and line ends, or "".
 func loosely(text, old string) string {
-	haystack, needle := trimLines(text), trimLines(old)
-	at := strings.Index(haystack, needle)
-	if at < 0 {
+	needle := trimLines(old)
+	before, _, matches := strings.Cut(trimLines(text), needle)
+	if !matches {
 		return ""
 	}
-	first := strings.Count(haystack[:at], "\n")
+	first := strings.Count(before, "\n")
 	lines := strings.SplitAfter(text, "\n")[first : first+strings.Count(needle, "\n")-1]
 	found := strings.Join(lines, "")
 	if !strings.HasSuffix(old, "\n") {

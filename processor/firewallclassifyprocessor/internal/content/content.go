@@ -2,9 +2,11 @@
 package content
 
 import (
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -14,10 +16,22 @@ import (
 
 // CanonicalJSON encodes plain data with sorted keys, no spaces and no more escapes than JSON needs.
 func CanonicalJSON(value any) []byte {
-	// With invalid text allowed, data that was decoded from JSON cannot fail to encode.
-	text, _ := json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	text, _ := json.Marshal(value, canonical())
 	return text
 }
+
+// canonical encodes all that JSON can decode to. Were it to fail on invalid text or on 1e999, one odd argument
+// would hide the others from a classifier.
+var canonical = sync.OnceValue(func() json.Options {
+	finite := json.MarshalToFunc(func(encoder *jsontext.Encoder, number float64) error {
+		if math.IsInf(number, 0) || math.IsNaN(number) {
+			return encoder.WriteToken(jsontext.Null)
+		}
+		return encoder.WriteToken(jsontext.Float(number))
+	})
+	return json.JoinOptions(json.Deterministic(true), json.WithMarshalers(finite),
+		jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+})
 
 // Text returns what is judged as one string: a tool call's arguments as canonical JSON, or else the event's texts.
 func Text(e *event.Event) string {
