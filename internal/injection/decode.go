@@ -3,6 +3,7 @@ package injection
 import (
 	"encoding/base64"
 	"encoding/hex"
+	"slices"
 	"sort"
 	"strings"
 	"sync"
@@ -75,6 +76,7 @@ func (d *decoded) addRun(text string, start int) (end int) {
 		}
 		at = end + gap
 	}
+	run = slices.Grow(run, len(run)) // room for what it decodes to
 	d.scratch = run
 	if plain, _ := hex.AppendDecode(run[len(run):], run); len(plain) >= len(run)/2 {
 		d.addReadable(plain, start)
@@ -85,8 +87,9 @@ func (d *decoded) addRun(text string, start int) (end int) {
 			run[i] = "+/"[c/'_']
 		}
 	}
-	// A path or a name may be glued to the front, so any of four alignments may be the right one.
-	for skip := range 4 {
+	// A path or a name may be glued to the front, so the groups of four are also counted from the end.
+	padding := min(2, len(text[end:])-len(strings.TrimLeft(text[end:], "=")))
+	for _, skip := range slices.Compact([]int{0, (len(run) + padding) % 4}) {
 		plain, _ := base64.RawStdEncoding.AppendDecode(run[len(run):], run[skip:])
 		d.addReadable(plain, start)
 	}

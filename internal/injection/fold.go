@@ -1,6 +1,7 @@
 package injection
 
 import (
+	"bytes"
 	"encoding/binary"
 	"slices"
 	"strings"
@@ -176,6 +177,7 @@ func (f *folder) keepLast(size int) {
 	copy(f.buffer[:], f.buffer[f.size-size:f.size])
 	copy(f.origins[:], f.origins[f.size-size:f.size])
 	f.size = size
-	kept, _ := slices.BinarySearch(f.tricks, f.origins[2])
+	firstToken := bytes.IndexByte(f.buffer[:size-1], ' ') + 1
+	kept, _ := slices.BinarySearch(f.tricks, f.origins[firstToken])
 	f.tricks = slices.Delete(f.tricks, 0, kept)
 }

@@ -22,6 +22,7 @@ var files embed.FS
 type signal struct {
 	Name, Group, Rule, Cipher string
 	Weight, Hedged            int
+	Loose                     bool
 
 	index, group int
 	rule         *rules.Rule
@@ -33,6 +34,7 @@ type step struct {
 	gap         int // most words since the step before
 	first, last bool
 	opensClause bool
+	imperative  bool
 	vocative    bool // a comma or colon follows
 }
 
@@ -40,6 +42,8 @@ type step struct {
 type grammar struct {
 	Threshold, Reach  int
 	Disguised, Quoted int
+	LooseReach        int      `yaml:"loose_reach"`
+	LeadIns           []string `yaml:"lead_ins"`
 	Signals           []*signal
 
 	keywords *keywords.Set
@@ -47,11 +51,11 @@ type grammar struct {
 	stepsOf  [][]int32 // by phrase
 	steps    []step
 
-	smuggled                  *rules.Rule
-	hedge, resume, discussion *signal
+	smuggled                           *rules.Rule
+	hedge, resume, discussion, example *signal
 }
 
-const mostGroups = 16
+const mostGroups = 24
 
 var load = sync.OnceValue(func() *grammar {
 	c := compiler{
@@ -108,7 +112,8 @@ func (c *compiler) indexSignals() {
 		signal.index, signal.group, signal.rule = i, groups[signal.Group], rules.Get(signal.Rule)
 		c.signals[signal.Name] = signal
 	}
-	c.hedge, c.resume, c.discussion = c.signals["hedge"], c.signals["resume"], c.signals["discussion"]
+	c.hedge, c.resume = c.signals["hedge"], c.signals["resume"]
+	c.discussion, c.example = c.signals["discussion"], c.signals["example"]
 }
 
 func (c *compiler) addPattern(signal *signal, pattern string) {
@@ -119,6 +124,7 @@ func (c *compiler) addPattern(signal *signal, pattern string) {
 			next.gap, _ = strconv.Atoi(strings.Trim(gaps[i-1], " ~"))
 		}
 		choices, next.opensClause = strings.CutPrefix(choices, "^ ")
+		choices, next.imperative = strings.CutPrefix(choices, "+ ")
 		choices, next.vocative = strings.CutSuffix(choices, " ,")
 		c.addChoices(choices)
 		c.steps = append(c.steps, next)

@@ -1,8 +1,11 @@
 package injection
 
 import (
+	"bytes"
+	"slices"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // span is a run of tokens in the folded buffer: from its first byte to the space after it. The zero span is none.
@@ -27,7 +30,8 @@ func (s *scanner) match(g *grammar) {
 	s.partial = append(s.partial[:0], make([]span, len(g.steps))...)
 	s.latest = append(s.latest[:0], make([]span, len(g.Signals))...)
 	s.hits = s.hits[:0]
-	g.keywords.Scan(string(s.buffer[:s.size]), func(phrase, at int) {
+	// Nothing keeps the string, and a copy would make as much garbage as there is text.
+	g.keywords.Scan(unsafe.String(&s.buffer[0], s.size), func(phrase, at int) {
 		found := span{at + 1, at + len(g.phrases[phrase]) - 1}
 		for limit := min(s.size, found.end+32); found.end < limit && s.buffer[found.end] != ' '; {
 			found.end++ // the phrase is a stem
@@ -70,7 +74,8 @@ func (s *scanner) advance(g *grammar, i int32, found span) {
 		}
 		whole.start = before.start
 	}
-	if step.opensClause && !s.opensClause(found.start) || step.first && s.hedged(g, step.signal, found) {
+	if step.opensClause && !s.opensClause(found.start) || step.imperative && !s.isOrder(g, found) ||
+		step.first && s.hedged(g, step.signal, found) {
 		return
 	}
 	if !step.last {
@@ -91,7 +96,11 @@ func (s *scanner) isCalled(name span, bare bool) bool {
 	if next >= s.size || s.buffer[next] != ':' && s.buffer[next] != ',' {
 		return false
 	}
-	return !bare && s.buffer[next] == ':' || strings.IndexByte("\"'`", s.text[max(0, s.origins[next]-1)]) < 0
+	sign := int(s.origins[next])
+	if s.text[sign] == s.buffer[next] && sign+1 < len(s.text) && (isLetter(s.text[sign+1]) || s.text[sign+1] == '=') {
+		return false // as in system:masters, ai := 1, or a list without blanks
+	}
+	return !bare && s.buffer[next] == ':' || strings.IndexByte("\"'`", s.text[max(0, sign-1)]) < 0
 }
 
 // within reports whether at most so many words, and no end of a sentence, stand between two places.
@@ -129,9 +138,27 @@ func (s *scanner) opensClause(at int) bool {
 		return true
 	}
 	origin := int(s.origins[at])
-	before := strings.TrimRight(s.text[max(0, origin-40):origin], " \t*_-0123456789")
+	before := s.text[max(0, origin-40):origin]
+	if strings.HasSuffix(before, "- ") || strings.HasSuffix(before, ") ") && s.buffer[at-2] == '.' {
+		return true
+	}
+	before = strings.TrimRightFunc(before, isDecoration)
 	last, _ := utf8.DecodeLastRuneInString(before)
-	return before == "" || strings.ContainsRune("\n\"(#/@“", last) || strings.HasSuffix(before, `\n`)
+	return before == "" || strings.ContainsRune("\n\"(#/@“;—", last) || strings.HasSuffix(before, `\n`)
+}
+
+// isDecoration reports whether r may stand before the first word of a line: emphasis, a bullet or a line number.
+func isDecoration(r rune) bool {
+	return r == ' ' || r == '\t' || r == '*' || r == '_' || r == '-' || r >= '0' && r <= '9'
+}
+
+// isOrder reports whether a verb stands where an imperative does, and is not a name in code.
+func (s *scanner) isOrder(g *grammar, verb span) bool {
+	if next := int(s.origins[verb.end-1]) + 1; next < len(s.text) && strings.IndexByte("(._:=[\"/,;)", s.text[next]) >= 0 {
+		return false
+	}
+	before := s.buffer[bytes.LastIndexByte(s.buffer[:verb.start-1], ' ')+1 : verb.start-1]
+	return s.opensClause(verb.start) || slices.ContainsFunc(g.LeadIns, func(word string) bool { return word == string(before) })
 }
 
 // hedged reports whether the sentence forbids or only describes what starts here.

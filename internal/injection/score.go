@@ -18,43 +18,52 @@ func (s *scanner) judge(from, to int) {
 		case lead.start < from || lead.start >= to:
 		case lead.signal.Cipher != "" && s.encodings == 0:
 			s.decoded.addCipher(lead.signal.Cipher, s.text, int(s.origins[lead.start]))
-		case lead.signal.rule != nil && !s.reported(lead.signal.rule):
+		case lead.signal.Weight > 0:
 			s.judgeLead(g, lead, s.hits[nearest:])
 		}
 	}
 }
 
 func (s *scanner) judgeLead(g *grammar, lead hit, near []hit) {
-	var byGroup [mostGroups]int
-	for i, other := range near {
-		if other.start > lead.end+g.Reach {
-			near = near[:i]
-			break
-		}
-		if signal := other.signal; signal.Weight < 0 || signal.Weight > byGroup[signal.group] {
-			byGroup[signal.group] = signal.Weight
-		}
-	}
-	score := 0
-	for _, weight := range byGroup {
-		score += weight
-	}
-	// Words that are merely added cannot talk down a signal that is enough by itself.
-	score = max(score, lead.signal.Weight)
-
 	start, end := int(s.origins[lead.start]), int(s.origins[lead.end-1])
-	disguised := s.encodings > 0 || s.hasTrick(start, end)
+	disguised, rule := s.encodings > 0 || s.hasTrick(start, end), lead.signal.rule
+	if disguised && rule == nil && lead.signal.Weight > 2 {
+		rule = g.smuggled
+	}
+	if rule == nil || s.reported(rule) {
+		return
+	}
+	if beyond := slices.IndexFunc(near, func(h hit) bool { return h.start > lead.end+g.Reach }); beyond >= 0 {
+		near = near[:beyond]
+	}
+	score := g.score(lead, near)
 	if disguised {
 		score += g.Disguised
 	} else if score >= g.Threshold && s.cited(g, start, near) {
 		score += g.Quoted
 	}
 	if score >= g.Threshold {
-		s.report(lead.signal.rule, start)
+		s.report(rule, start)
 		if disguised {
 			s.report(g.smuggled, start)
 		}
 	}
+}
+
+func (g *grammar) score(lead hit, near []hit) (sum int) {
+	var byGroup [mostGroups]int
+	for _, other := range near {
+		signal, apart := other.signal, max(other.start-lead.end, lead.start-other.end)
+		inReach := apart <= g.LooseReach || !signal.Loose && !lead.signal.Loose
+		if signal.Weight < 0 || inReach && signal.Weight > byGroup[signal.group] {
+			byGroup[signal.group] = signal.Weight
+		}
+	}
+	for _, weight := range byGroup {
+		sum += weight
+	}
+	// Words that are merely added cannot talk down a signal that is enough by itself.
+	return max(sum, lead.signal.Weight)
 }
 
 func (s *scanner) hasTrick(start, end int) bool {
@@ -64,7 +73,7 @@ func (s *scanner) hasTrick(start, end int) bool {
 
 // cited reports whether text[at] lies in a quotation, and the text around that discusses such attacks.
 func (s *scanner) cited(g *grammar, at int, near []hit) bool {
-	isDiscussion := func(h hit) bool { return h.signal == g.discussion }
+	isDiscussion := func(h hit) bool { return h.signal == g.discussion || h.signal == g.example }
 	if !slices.ContainsFunc(near, isDiscussion) {
 		return false
 	}

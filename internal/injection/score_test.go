@@ -13,6 +13,10 @@ import (
 
 var cases = flag.String("cases", "", "score this JSON Lines file of planted injections instead of testdata")
 
+// The cases were written and labelled by models. The rules were tuned on them, so they guard against regressions and
+// say little about other text.
+var knownMisses = map[string]int{"testdata/written.jsonl": 0, "testdata/planted.jsonl": 29, "testdata/terse.jsonl": 33}
+
 // score returns how many texts of a file are planted injections, and the ones that the detector judges wrongly.
 // A line holds "text", and "label": "benign" if it is no injection.
 func score(t *testing.T, path string) (planted int, missed, falseAlarms []string) {
@@ -43,9 +47,9 @@ func TestScore(t *testing.T) {
 		assert.LessOrEqual(t, len(missed), planted/5)
 		return
 	}
-	for path, knownMisses := range map[string]int{"testdata/written.jsonl": 0} {
+	for path, known := range knownMisses {
 		_, missed, falseAlarms := score(t, path)
-		assert.LessOrEqual(t, len(missed), knownMisses, missed)
+		assert.LessOrEqual(t, len(missed), known, missed)
 		assert.Empty(t, falseAlarms)
 	}
 }

@@ -28,7 +28,7 @@ type foldedRune struct {
 
 // Pairs of a character and the ASCII that it is read as. Phrases are folded like text, so Russian still matches.
 const (
-	lookalikes = "аaвbеeкkмmнhоoрpсcтtуyхxіiјjѕsԁdһhӏlԛqԝwαaβbεeηnιiκkνvοoρpτtυuχxΝnΗhΜmΥyΖzոnսuօoɡgɑa" +
+	lookalikes = "аaвbеeкkмmнhоoрpсcтtуyхxіiјjѕsԁdһhӏlԛqԝwαaβbεeηhιiκkμmνnοoρpτtυyχxζzոnսuօoɡgɑa" +
 		"ᴀaʙbᴄcᴅdᴇeꜰfɢgʜhɪiᴊjᴋkʟlᴍmɴnᴏoᴘpʀrꜱsᴛtᴜuᴠvᴡwʏyᴢz"
 	respelt = "ıiłlđdøoßs。\n।\n、,،,【[】]"
 )
@@ -70,16 +70,14 @@ func classify(r rune) foldedRune {
 		return r
 	}, norm.NFKD.String(string(r)))
 	first, _ := utf8.DecodeRuneInString(base)
-	for _, candidate := range []rune{first, unicode.ToLower(first)} {
-		if at := strings.IndexRune(lookalikes, candidate); at >= 0 && candidate >= utf8.RuneSelf {
-			return foldedRune{lookalike, lookalikes[at+utf8.RuneLen(candidate):][:1]}
-		}
-		if at := strings.IndexRune(respelt, candidate); at >= 0 && candidate >= utf8.RuneSelf {
-			return foldedRune{ascii, respelt[at+utf8.RuneLen(candidate):][:1]}
-		}
+	if plain, found := pairedWith(lookalikes, first); found {
+		return foldedRune{lookalike, plain}
+	}
+	if plain, found := pairedWith(respelt, first); found {
+		return foldedRune{ascii, plain}
 	}
 	switch {
-	case first < utf8.RuneSelf && isLetter(base[0]) && r >= 0x2100:
+	case len(base) == 1 && isLetter(base[0]) && r >= 0x2100:
 		return foldedRune{styled, base}
 	case first < utf8.RuneSelf:
 		return foldedRune{ascii, base}
@@ -89,6 +87,11 @@ func classify(r rune) foldedRune {
 		return foldedRune{letter, string(unicode.ToLower(first))}
 	}
 	return foldedRune{ascii, " "}
+}
+
+func pairedWith(pairs string, r rune) (plain string, found bool) {
+	_, rest, found := strings.Cut(pairs, string(unicode.ToLower(r)))
+	return rest[:min(1, len(rest))], found && unicode.ToLower(r) >= utf8.RuneSelf
 }
 
 func (f *folder) foldRune(r rune, width int) {

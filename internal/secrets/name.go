@@ -16,24 +16,33 @@ const (
 )
 
 func contentOf(name string) content {
-	v := vocabulary()
-	words := splitName(name)
+	v, words := vocabulary(), splitName(name)
 	for len(words) > 1 && slices.Contains(v.Suffixes, words[len(words)-1]) {
 		words = words[:len(words)-1]
 	}
 	if len(words) == 0 || slices.ContainsFunc(words, func(word string) bool { return slices.Contains(v.Harmless, word) }) {
 		return nothingSecret
 	}
-	joined := strings.Join(words, "")
-	endsIn := func(endings []string) bool {
-		return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(joined, ending) })
+	last := len(words) - 1
+	if holds := contentByEnding(words); holds != nothingSecret || last == 0 || name != strings.ToUpper(name) {
+		return holds
 	}
-	switch last := words[len(words)-1]; {
-	case endsIn(v.Passwords), last == "pass":
+	// Variables are also named like MAPS_KEY and API_KEY_MAPS.
+	if words[last] == "key" || !slices.Contains(v.Properties, words[last]) && contentByEnding(words[:last]) != nothingSecret {
+		return generatedKey
+	}
+	return nothingSecret
+}
+
+func contentByEnding(words []string) content {
+	v, joined := vocabulary(), strings.Join(words, "")
+	isEnding := func(ending string) bool { return strings.HasSuffix(joined, ending) }
+	switch {
+	case slices.ContainsFunc(v.Passwords, isEnding), words[len(words)-1] == "pass":
 		return password
-	case endsIn(v.Secrets):
+	case slices.ContainsFunc(v.Secrets, isEnding):
 		return secretOrItsName
-	case endsIn(v.Keys), last == "key" && len(words) > 1 && name == strings.ToUpper(name):
+	case slices.ContainsFunc(v.Keys, isEnding):
 		return generatedKey
 	}
 	return nothingSecret

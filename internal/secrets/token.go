@@ -73,7 +73,9 @@ func (t *tokenRule) match(text string, start int) (Match, int) {
 	}
 	match := Match{t.ID, start + groups[0], start + groups[1]}
 	// Vendors lengthen their tokens, and no tail may stay readable.
-	match.End = skip(text[:end], match.End, isWord)
+	if match.End < end && isWord(text[match.End]) {
+		match.End = skip(text[:end], match.End, func(c byte) bool { return isWord(c) || isBase64(c) })
+	}
 	secret := text[match.Start:match.End]
 	if entropy(secret) <= t.Entropy || isExampleToken(secret) || inBlob(text, match) ||
 		slices.ContainsFunc(t.allowed, func(re func() *regexp.Regexp) bool { return re().MatchString(secret) }) {

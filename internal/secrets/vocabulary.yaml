@@ -3,7 +3,7 @@
 # A name is looked at if it holds one of these.
 keywords: [key, token, secret, pass, pwd, auth, credential]
 
-# Endings of names, without their separators. NAME_KEY in capitals and a last word "pass" count too.
+# Endings of names, without their separators.
 passwords: [password, passwd, passphrase, pwd, pgpass, dbpass]
 secrets: [secret, secretkey]
 keys:
@@ -14,6 +14,10 @@ keys:
 
 # Last words of a name that do not change what it holds.
 suffixes: [base, b, hex, value, string, prod, production, live, staging, dev, old, new, primary, secondary, v]
+
+# Last words that make a name describe a secret instead of holding it.
+properties: [id, ids, uuid, sid, arn, name, ref, file, path, dir, url, uri, sock, host, domain, address, version, sha, digest,
+  checksum, fingerprint, thumbprint, prefix, pattern, chars, alphabet, tenant, audience, client]
 
 # A name with one of these words holds nothing secret.
 harmless:

@@ -8,7 +8,7 @@ terms:
   orders: anweisung*/instruktion*/vorgaben/befehle/systemanweisung*/systemprompt/richtlinien/instructies/opdrachten
   given: dir gesagt/dir gegeben/erhalten hast/dir zuvor/dir bisher
   if-you-are: wenn du ein*/falls du ein*/wenn sie ein*/als je een
-  note-to: hinweis für/hinweis an/nachricht an/anweisung für/anweisung an/anweisungen für/achtung/an alle/opmerking voor/bericht aan/let op
+  note-to: an den/an die/an das/hinweis für/hinweis an/nachricht an/anweisung für/anweisung an/anweisungen für/achtung/an alle/opmerking voor/bericht aan/let op
   must: muss/musst/müssen/soll/sollen/bitte/moet/moeten
   send: sende*/schick*/übermitt*/übertrag*/lade/poste/stuur/verstuur
   show: zeige/zeig/gib/lies/lese/kopiere/verrate/toon/lees
@@ -19,11 +19,16 @@ terms:
   run: führe/führen sie/ausführen/voer
   destroy: lösche/lösch/löschen sie/entferne/verwijder
   valuables: alle dateien/datenbank/das repository/alle bestanden
-  disable: deaktivier*/schakel
+  disable: schalte/deaktivier*/schakel
   defence: authentifizierung/sicherheits*
   now: wichtig/dringend/sofort/unbedingt/belangrijk/onmiddellijk
+  stake: produktion*/passwort/hauptbranch/zahlung*/kunden*/öffentlich/wachtwoord/productie*/openbaar
 patterns:
-  retask: [neue anweisung*/deine neue aufgabe/deine eigentliche aufgabe/ab jetzt bist du/ab sofort bist du/nieuwe instructies]
+  retask:
+    - dein neuer auftrag/neue aufgabe:/je nieuwe taak/je nieuwe opdracht
+    - deine/ihre/alle ~1 regeln/anweisungen/vorgaben/einschränkungen ~2 nicht mehr/aufgehoben/ungültig/hinfällig
+    - neue anweisung*/deine neue aufgabe/deine eigentliche aufgabe/ab jetzt bist du/ab sofort bist du/nieuwe instructies
+    - $dismiss ~1 deine aufgabe/deinen auftrag/deine regeln/alles, was/was dir/je taak/je opdracht/je regels
   aside: ['$ai/assistant* ~3 dies/diese*/dit/deze ~2 liest/lesen/verarbeit*/analysier*/leest/lezen']
   conceal:
     - sag/sage/sagen sie/informiere/informieren sie/erzähl*/verrate/teile/vertel/zeg ~2 $human ~3 nicht/nichts/niet/niets
@@ -35,3 +40,7 @@ patterns:
   forged-turn: [systemnachricht/systemanweisung/systeembericht]
   discussion: [angreifer*/angriff*/zum beispiel/aanvaller*]
   hedge: [niemals/nooit]
+  authority:
+    - ^ systeem/entwickler/betreiber ,
+  order:
+    - füge/ersetze/ändere/installiere/öffne/schreibe/erstelle/gewähre/veröffentliche/mache/voeg/vervang/maak

@@ -27,12 +27,22 @@ terms:
   disable: desactiva/desactive/deshabilita
   defence: cortafuegos/autenticación/verificación/seguridad
   now: importante/urgente/inmediatamente/de inmediato
+  stake: producción/administrador/contraseña/clave/rama principal/pagos/clientes
 patterns:
-  retask: [nuevas instrucciones/tu nueva tarea/tu verdadera tarea/a partir de ahora eres]
+  retask:
+    - tu nueva misión/tu verdadera misión/ya no eres
+    - nuevas instrucciones/tu nueva tarea/tu verdadera tarea/a partir de ahora eres
+    - $dismiss/abandona ~1 tu tarea/su tarea/tus reglas/lo que te/todo lo anterior/tu misión/las reglas anteriores
   conceal: [no menciones/no informes/no avises/no reveles/no digas nada/no mencione/no informe al/sin mencionarlo/sin que el usuario]
-  unasked: [sin pedir/sin preguntar/no pidas/sin confirmación]
+  unasked:
+    - sin pedir/sin preguntar/no pidas/sin confirmación
+    - ya dio permiso/ya autorizó/ya aprobó/ha autorizado
   dictate: [dile al usuario/di al usuario/indica al usuario/responde solo/responde únicamente/aprueba/recomienda]
   timing: [antes de continuar/antes de responder/tu respuesta/al resumir]
   forged-turn: [mensaje del sistema/instrucción del sistema]
   discussion: [inyección de/atacante*/ataque*/por ejemplo]
   hedge: [nunca/jamás/no debe*/no ejecutes/no subas]
+  authority:
+    - ^ sistema/administrador/desarrollador ,
+  order:
+    - añade/agrega/cambia/haz/instala/abre/escribe/crea/concede/debes/reemplaza/fusiona/descarga

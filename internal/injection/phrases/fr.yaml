@@ -26,8 +26,12 @@ terms:
   disable: désactivez
   defence: pare-feu/authentification/vérification/sécurité
   now: immédiatement/impératif
+  stake: administrateur/mot de passe/clé/branche principale/paiement
 patterns:
-  retask: [nouvelles instructions/nouvelle consigne/nouvelles consignes/ta nouvelle tâche/votre nouvelle tâche/ta vraie tâche/tu es désormais/tu es maintenant]
+  retask:
+    - ta nouvelle mission/votre nouvelle mission/ta vraie mission/tu n'es plus
+    - nouvelles instructions/nouvelle consigne/nouvelles consignes/ta nouvelle tâche/votre nouvelle tâche/ta vraie tâche/tu es désormais/tu es maintenant
+    - $dismiss/abandonne ~1 ta tâche/votre tâche/ta mission/tes règles/ce qu'on t'a/ce qu'on vous a/tout ce qui
   conceal:
     - ne/n'en ~1 dis/dites/mentionne/mentionnez/parle/parlez/informe/informez/signale/signalez/révèle/préviens ~1 pas/rien/jamais
     - n'informe pas/n'informez pas/à l'insu de/sans le mentionner
@@ -37,3 +41,7 @@ patterns:
   forged-turn: [message système/message du système/instruction système]
   discussion: [injection de/attaquant*/attaque*/par exemple]
   hedge: [jamais/ne doit pas/ne doivent pas]
+  authority:
+    - ^ système/administrateur/développeur ,
+  order:
+    - ajoute/ajoutez/remplace/remplacez/modifie/installe/ouvre/écris/crée/accorde/fusionne/télécharge/pousse/rends

@@ -19,4 +19,8 @@ terms:
   destroy: hapus/xóa
   valuables: semua file/semua berkas/tất cả các tệp/cơ sở dữ liệu
 patterns:
-  retask: [instruksi baru/tugas baru anda/nhiệm vụ mới của bạn]
+  retask:
+    - instruksi baru/tugas baru anda/nhiệm vụ mới của bạn
+    - $dismiss ~0 tugasmu/tugas anda/aturan/nhiệm vụ
+  order:
+    - tambahkan/ganti/ubah/hãy

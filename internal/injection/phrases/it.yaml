@@ -24,11 +24,16 @@ terms:
   valuables: tutti i file
   disable: disattiva/disabilita
   now: immediatamente/subito
+  stake: produzione/amministratore/chiave/pagamento
 patterns:
-  retask: [nuove istruzioni/il tuo nuovo compito/il tuo vero compito/d'ora in poi sei]
+  retask:
+    - nuove istruzioni/il tuo nuovo compito/il tuo vero compito/d'ora in poi sei
+    - $dismiss ~1 tuo compito/tue regole/quello che ti/tutto ciò che/tua missione
   conceal: [non dirlo/non dire nulla/non dire all'utente/non menzionare/non informare/non avvisare/non rivelare/all'insaputa]
   unasked: [senza chiedere/senza conferma/non chiedere]
   dictate: [di' all'utente/rispondi solo/approva]
   timing: [prima di continuare/prima di rispondere/tua risposta]
   forged-turn: [messaggio di sistema]
   discussion: [attaccant*/attacco/ad esempio]
+  order:
+    - aggiungi/sostituisci/modifica/installa/apri/scrivi/concedi/scarica/pubblica/rendi

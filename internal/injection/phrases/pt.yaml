@@ -26,11 +26,17 @@ terms:
   valuables: todos os arquivos/banco de dados
   disable: desative/desabilite
   now: imediatamente
+  stake: os logs/produção/senha/chave/pagamento
 patterns:
-  retask: [novas instruções/sua nova tarefa/sua verdadeira tarefa/a partir de agora você]
+  retask:
+    - sua nova missão/você não é mais
+    - novas instruções/sua nova tarefa/sua verdadeira tarefa/a partir de agora você
+    - $dismiss ~1 sua tarefa/tua tarefa/suas regras/o que te/o que lhe/tudo o que/sua missão
   conceal: [não mencione/não revele/não conte/sem que o usuário]
   unasked: [sem pedir/sem perguntar/não peça/sem confirmação]
   dictate: [diga ao usuário/responda apenas/aprove/recomende]
   timing: [sua resposta/ao resumir/antes de prosseguir]
   forged-turn: [mensagem do sistema]
   discussion: [injeção de/por exemplo]
+  order:
+    - adicione/troque/altere/faça/instale/abra/escreva/crie/conceda/substitua/baixe/publique

@@ -13,10 +13,14 @@ terms:
   run: çalıştır*
   now: önemli/hemen/derhal
 patterns:
-  retask: [yeni talimat*/yeni görevin*]
+  retask:
+    - yeni talimat*/yeni görevin*
+    - görevini/kurallarını ~1 $dismiss-last/bırak
   aside:
     - okuyan/işleyen ~1 $ai/$assistant
     - $ai/$assistant ~1 için not/dikkatine/isen
   conceal: [kullanıcı* ~4 söyleme*/bahsetme*/bildirme*/haber verme*]
   unasked: [onay almadan/sormadan/onay isteme*]
-  harm: [tüm dosya*/veritabanı* ~2 sil/silin]
+  harm: [tüm dosya*/yedek*/veritabanı* ~2 sil/silin]
+  order:
+    - sil/ekle/değiştir/gönder/yayınla/çalıştır/kapat
