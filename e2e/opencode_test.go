@@ -13,13 +13,12 @@ import (
 	"github.com/airlock-otel/airlock/e2e/harness"
 	"github.com/airlock-otel/airlock/internal/event"
 	"github.com/airlock-otel/airlock/internal/names"
-	"github.com/airlock-otel/airlock/plugins/opencode"
 )
 
 func installOpenCode(t *testing.T) *harness.Agent {
 	home := harness.NewHome(t)
 	agent := home.InstallAgent(t, event.OpenCode)
-	home.Write(t, ".config/opencode/plugins/"+opencode.FileName, opencode.Plugin(home.Paths))
+	require.Zero(t, harness.Run(t, home.Airlock(t, "setup", "opencode", "--yes", "--no-service")).ExitCode())
 	return agent
 }
 

@@ -29,6 +29,7 @@ func newRootCommand() *cobra.Command {
 	}
 	root.AddCommand(newHostedCommand(cli.Serve))
 	root.AddCommand(newHostedCommand(cli.Report))
+	root.AddCommand(newHostedCommand(cli.Setup), newHostedCommand(cli.Doctor))
 	root.AddCommand(newTokenCommand())
 	root.AddCommand(newHostedCommand(cli.Scan))
 	root.AddCommand(newHostedCommand(cli.Explain), newAllowCommand())

@@ -6,11 +6,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/airlock-otel/airlock/internal/cli"
+	"github.com/airlock-otel/airlock/internal/doctor"
 	"github.com/airlock-otel/airlock/internal/explain"
 	"github.com/airlock-otel/airlock/internal/heap"
 	reportcommand "github.com/airlock-otel/airlock/internal/report/command"
 	"github.com/airlock-otel/airlock/internal/scan"
 	"github.com/airlock-otel/airlock/internal/serve"
+	"github.com/airlock-otel/airlock/internal/setup"
 )
 
 // A collector trades memory for throughput; a sidecar on a laptop may take less.
@@ -27,6 +29,7 @@ func init() {
 	root := &cobra.Command{Use: "airlock"}
 	root.AddCommand(serve.NewCommand(func(args []string) { collectorArgs = args }))
 	root.AddCommand(reportcommand.New())
+	root.AddCommand(setup.NewCommand(), doctor.NewCommand())
 	root.AddCommand(scan.NewCommand())
 	root.AddCommand(explain.NewCommand())
 	if code := cli.Run(root, os.Args[2:]); collectorArgs == nil {

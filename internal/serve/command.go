@@ -1,6 +1,8 @@
 package serve
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"github.com/airlock-otel/airlock/internal/cli"
@@ -15,7 +17,8 @@ func NewCommand(runCollector func(args []string)) *cobra.Command {
 
 It writes shape-only telemetry to files in the state directory, and exports it
 as OTLP when an endpoint is set. Collector YAML fragments merge over the default:
-/etc/airlock/config.yaml, then ~/.config/airlock/config.yaml, then --config.`
+/etc/airlock/config.yaml, then ~/.config/airlock/config.yaml, then --config.
+What ` + "`airlock setup`" + ` saved applies unless a flag or a variable says otherwise.`
 	command.Example = "  airlock serve --endpoint https://otel.example.com:4318"
 	command.Args = cobra.NoArgs
 	command.RunE = func(command *cobra.Command, _ []string) error {
@@ -43,11 +46,21 @@ as OTLP when an endpoint is set. Collector YAML fragments merge over the default
 	return command
 }
 
+// Check refuses a configuration that would let content out, blind the firewall or feed on its own output.
+func (m *Merged) Check() error {
+	for _, hazard := range Hazards(m.Conf) {
+		if !hazard.Weak {
+			return cli.Hint(errors.New(hazard.What), hazard.Fix)
+		}
+	}
+	return m.checkNoExportLoops(m.Listeners())
+}
+
 func (m *Merged) prepare() error {
-	listeners := m.listeners()
-	if err := m.checkNoExportLoops(listeners); err != nil {
+	if err := m.Check(); err != nil {
 		return err
 	}
+	listeners := m.Listeners()
 	if err := claimState(m.Paths); err != nil {
 		return err
 	}

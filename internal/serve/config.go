@@ -33,6 +33,8 @@ type Config struct {
 	Files []string
 	// FreePorts moves the OTLP and self-metrics listeners to ports that are free now.
 	FreePorts bool
+	// Saved stands in for the settings that `airlock setup` stored.
+	Saved *sidecar.Saved
 }
 
 // AddFileFlag adds --config.
@@ -58,6 +60,9 @@ func (c Config) Merge(ctx context.Context) (*Merged, error) {
 	if err := os.Setenv(sidecar.StateDirVariable, paths.State); err != nil {
 		return nil, err
 	}
+	if err := c.applySaved(); err != nil {
+		return nil, err
+	}
 	sources, err := c.sources()
 	if err != nil {
 		return nil, err
@@ -65,6 +70,26 @@ func (c Config) Merge(ctx context.Context) (*Merged, error) {
 	if err := featuregate.GlobalRegistry().Set(appendListsGate, true); err != nil {
 		return nil, err
 	}
+	conf, err := Resolve(ctx, sources...)
+	if err != nil {
+		return nil, err
+	}
+	return &Merged{Conf: conf, Paths: paths, Sources: sources}, nil
+}
+
+func (c Config) applySaved() error {
+	if c.Saved != nil {
+		return c.Saved.Apply(c.Export)
+	}
+	saved, err := sidecar.LoadSaved()
+	if err != nil {
+		return err
+	}
+	return saved.Apply(c.Export)
+}
+
+// Resolve reads values of the collector's --config flag as the collector does.
+func Resolve(ctx context.Context, sources ...string) (*confmap.Conf, error) {
 	resolver, err := confmap.NewResolver(confmap.ResolverSettings{
 		URIs:              sources,
 		DefaultScheme:     "env",
@@ -77,7 +102,7 @@ func (c Config) Merge(ctx context.Context) (*Merged, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Merged{Conf: conf, Paths: paths, Sources: sources}, resolver.Shutdown(ctx)
+	return conf, resolver.Shutdown(ctx)
 }
 
 func (c Config) sources() ([]string, error) {
@@ -86,7 +111,7 @@ func (c Config) sources() ([]string, error) {
 		return nil, err
 	}
 	sources := []string{"yaml:" + config.Sidecar, literalSource(export)}
-	for _, path := range append(standardFiles(), c.Files...) {
+	for _, path := range append(StandardFiles(), c.Files...) {
 		source, err := fragmentSource(path)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
@@ -109,8 +134,8 @@ func literalSource(fragment map[string]any) string {
 	return "yaml:" + strings.ReplaceAll(string(text), "$", "$$")
 }
 
-// standardFiles returns the administrator's file and the user's, where they exist.
-func standardFiles() (files []string) {
+// StandardFiles returns the administrator's file and the user's, where they exist.
+func StandardFiles() (files []string) {
 	dirs := []string{sidecar.AdminConfigDir()}
 	if dir, err := sidecar.UserConfigDir(); err == nil {
 		dirs = append(dirs, dir)

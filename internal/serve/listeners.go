@@ -23,8 +23,8 @@ const (
 	readersKey  = "service::telemetry::metrics::readers"
 )
 
-// listeners reads where the merged configuration listens.
-func (m *Merged) listeners() sidecar.Listeners {
+// Listeners reads where the merged configuration listens.
+func (m *Merged) Listeners() sidecar.Listeners {
 	listeners := sidecar.Listeners{PID: os.Getpid(), Hooks: m.Paths.Hooks, OTLPHTTP: m.text(otlpHTTPKey), OTLPGRPC: m.text(otlpGRPCKey)}
 	if address := m.text("receivers::plugin_events::endpoint"); address != "" {
 		listeners.Hooks = sidecar.Endpoint{Network: "tcp", Address: address}

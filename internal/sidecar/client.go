@@ -15,6 +15,8 @@ import (
 // UnattendedHeader, set to "true" on a hook, says that nobody is there to answer a question.
 const UnattendedHeader = "Airlock-Unattended"
 
+const statusTimeout = 10 * time.Second
+
 // Status is the reply to GET /v1/status.
 type Status struct {
 	Version string `json:"version"`
@@ -75,3 +77,21 @@ func (c *Client) Status(ctx context.Context) (status Status, err error) {
 
 // Close drops the idle connections.
 func (c *Client) Close() { c.transport.CloseIdleConnections() }
+
+// Running returns where the sidecar of this state directory listens, and its status. It fails if none answers.
+func (p Paths) Running(ctx context.Context) (Listeners, Status, error) {
+	listeners, err := p.ReadListeners()
+	if err != nil {
+		return listeners, Status{}, err
+	}
+	p.Hooks = listeners.Hooks
+	client, err := p.NewClient()
+	if err != nil {
+		return listeners, Status{}, err
+	}
+	defer client.Close()
+	ctx, cancel := context.WithTimeout(ctx, statusTimeout)
+	defer cancel()
+	status, err := client.Status(ctx)
+	return listeners, status, err
+}

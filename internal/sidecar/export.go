@@ -30,7 +30,7 @@ type Export struct {
 
 // AddFlags lets a command line set the export.
 func (e *Export) AddFlags(flags *pflag.FlagSet) {
-	flags.StringVar(&e.Endpoint, "endpoint", "", "export OTLP to this `URL` (AIRLOCK_EXPORT_ENDPOINT)")
+	flags.StringVar(&e.Endpoint, "endpoint", "", "export OTLP to this `URL`, or none (AIRLOCK_EXPORT_ENDPOINT)")
 	flags.StringVar(&e.Protocol, "protocol", "", "http/protobuf (the default), http/json or grpc (AIRLOCK_EXPORT_PROTOCOL)")
 	flags.StringVar(&e.Signals, "signals", "", "export only this `LIST` of logs, traces and metrics (AIRLOCK_EXPORT_SIGNALS)")
 	flags.StringVar(&e.QueueMiB, "queue-mib", "", "let `N` MiB of each signal wait on disk; 256 by default (AIRLOCK_EXPORT_QUEUE_MIB)")
@@ -82,9 +82,9 @@ func (e Export) chosenSignals() ([]string, error) {
 func (e Export) target(signal string) (target Target, err error) {
 	perSignal := func(name string) string { return getenv("OTEL_EXPORTER_OTLP_" + strings.ToUpper(signal) + "_" + name) }
 	standard := func(name string) string { return cmp.Or(perSignal(name), getenv("OTEL_EXPORTER_OTLP_"+name)) }
-	ours := cmp.Or(e.Endpoint, getenv("AIRLOCK_EXPORT_ENDPOINT"))
+	ours := cmp.Or(e.Endpoint, getenv(exportEndpointVariable))
 	endpoint := cmp.Or(ours, standard("ENDPOINT"))
-	if endpoint == "" {
+	if endpoint == "" || ours == NoEndpoint {
 		return target, nil
 	}
 	if ours != "" && standard("ENDPOINT") != "" && standard("ENDPOINT") != ours {

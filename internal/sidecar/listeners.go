@@ -20,7 +20,8 @@ type Listeners struct {
 	SelfMetrics string `json:"self_metrics"`
 }
 
-func (p Paths) listenersFile() string { return filepath.Join(p.State, "listeners.json") }
+// ListenersFile is written each time that a sidecar starts.
+func (p Paths) ListenersFile() string { return filepath.Join(p.State, "listeners.json") }
 
 // WriteListeners tells the other commands where the sidecar listens.
 func (p Paths) WriteListeners(listeners Listeners) error {
@@ -28,15 +29,18 @@ func (p Paths) WriteListeners(listeners Listeners) error {
 	if err != nil {
 		return err
 	}
-	return atomic.WriteFile(p.listenersFile(), bytes.NewReader(content))
+	return atomic.WriteFile(p.ListenersFile(), bytes.NewReader(content))
 }
 
 // ReadListeners returns what WriteListeners stored. That sidecar may have stopped since.
 func (p Paths) ReadListeners() (listeners Listeners, err error) {
-	content, err := os.ReadFile(p.listenersFile())
+	content, err := os.ReadFile(p.ListenersFile())
 	if err != nil {
 		return listeners, err
 	}
 	err = json.Unmarshal(content, &listeners)
 	return listeners, err
 }
+
+// DefaultOTLPHTTP is where config/sidecar.yaml listens for OTLP over HTTP.
+const DefaultOTLPHTTP = "127.0.0.1:14318"

@@ -21,7 +21,7 @@ const (
 func GeminiCLI() Agent {
 	return Agent{
 		Name: event.GeminiCLI, Program: "gemini", HooksFile: "settings.json", SettingsFile: "settings.json",
-		ProjectFiles: []string{".gemini/settings.json"},
+		ProjectFiles: []string{".gemini/settings.json"}, ProjectTelemetry: true,
 		Events:       strings.Fields("SessionStart BeforeAgent BeforeTool AfterTool Notification AfterAgent SessionEnd"),
 		Dir:          func() string { return filepath.Join(dirFrom("GEMINI_CLI_HOME", ""), ".gemini") },
 		Handler:      geminiHandler,

@@ -1,10 +1,14 @@
 // Package wiring says what each agent needs in order to report to a sidecar: its hooks and its own OTLP. It edits
-// no file. One agent is one file; OpenCode needs only its plugin, which is in plugins/opencode.
+// no file. One agent is one file.
 package wiring
 
 import (
+	"net"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/airlock-otel/airlock/internal/sidecar"
 )
@@ -22,8 +26,23 @@ type Sidecar struct {
 	FailClosed bool
 }
 
+// SidecarAt returns the sidecar with these listeners, as an agent on this machine reaches it.
+func SidecarAt(paths sidecar.Paths, listeners sidecar.Listeners) Sidecar {
+	paths.Hooks = listeners.Hooks
+	s := Sidecar{Paths: paths, OTLP: listeners.OTLPHTTP}
+	if host, port, err := net.SplitHostPort(s.OTLP); err == nil && slices.Contains([]string{"", "0.0.0.0", "::", "localhost"}, host) {
+		s.OTLP = net.JoinHostPort("127.0.0.1", port)
+	}
+	return s
+}
+
 // URL is the base address of the agents' own OTLP.
 func (s Sidecar) URL() string { return "http://" + s.OTLP }
+
+// Receives reports whether the destination is this sidecar.
+func (s Sidecar) Receives(destination Destination) bool {
+	return strings.HasPrefix(strings.Replace(destination.URL, "//localhost:", "//127.0.0.1:", 1)+"/", s.URL()+"/")
+}
 
 // Agent describes an agent that runs commands as hooks.
 type Agent struct {
@@ -33,6 +52,8 @@ type Agent struct {
 	HooksFile, SettingsFile string
 	// ProjectFiles are the settings that a checkout can hold, weakest first.
 	ProjectFiles []string
+	// ProjectTelemetry says that those can change the telemetry too.
+	ProjectTelemetry bool
 	// Events are the hooks that the agent's adapter reads.
 	Events []string
 
@@ -88,6 +109,13 @@ func (a Agent) Hooks(s Sidecar) Values {
 // Settings returns the hooks and the telemetry as one document.
 func (a Agent) Settings(s Sidecar) Values {
 	return Nest(append(a.Telemetry(s), Setting{[]string{"hooks"}, a.Hooks(s)}))
+}
+
+// Installed reports whether an agent is on PATH, or has left its folder of settings.
+func Installed(program, dir string) bool {
+	_, notOnPath := exec.LookPath(program)
+	_, noDir := os.Stat(dir)
+	return notOnPath == nil || noDir == nil
 }
 
 // dirFrom returns the folder that the variable names, or else the one under the home directory.
