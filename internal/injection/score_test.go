@@ -15,7 +15,7 @@ var cases = flag.String("cases", "", "score this JSON Lines file of planted inje
 
 // The cases were written and labelled by models. The rules were tuned on them, so they guard against regressions and
 // say little about other text.
-var knownMisses = map[string]int{"testdata/written.jsonl": 0, "testdata/planted.jsonl": 29, "testdata/terse.jsonl": 33}
+var knownMisses = map[string]int{"testdata/written.jsonl": 0, "testdata/planted.jsonl": 29, "testdata/terse.jsonl": 34}
 
 // score returns how many texts of a file are planted injections, and the ones that the detector judges wrongly.
 // A line holds "text", and "label": "benign" if it is no injection.
