@@ -36,5 +36,6 @@ func init() {
 		os.Exit(code)
 	}
 	heap.KeepHeadroom(sidecarHeadroom)
+	go heap.ReleaseWhenIdle()
 	os.Args = append(os.Args[:1:1], collectorArgs...)
 }

@@ -22,9 +22,13 @@ func KeepHeadroom(bytes uint64) {
 }
 
 func adjust(headroom uint64) {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(int(max(100, 100*headroom/max(live[0].Value.Uint64(), minimumHeap))))
+	debug.SetGCPercent(int(max(100, 100*headroom/max(read("/gc/heap/live:bytes"), minimumHeap))))
 	// The next collection frees this object, and so calls adjust again.
 	runtime.AddCleanup(new(*byte), adjust, headroom)
+}
+
+func read(metric string) uint64 {
+	sample := []metrics.Sample{{Name: metric}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
 }

@@ -2,7 +2,6 @@ package heap
 
 import (
 	"runtime"
-	"runtime/metrics"
 	"testing"
 	"time"
 
@@ -12,9 +11,7 @@ import (
 func TestHeadroomGivesWayToTheDefaultAsTheHeapGrows(t *testing.T) {
 	percentAfterCollection := func() uint64 {
 		runtime.GC()
-		sample := []metrics.Sample{{Name: "/gc/gogc:percent"}}
-		metrics.Read(sample)
-		return sample[0].Value.Uint64()
+		return read("/gc/gogc:percent")
 	}
 	t.Setenv("GOGC", "")
 	KeepHeadroom(32 << 20)

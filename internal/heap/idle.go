@@ -1,0 +1,28 @@
+package heap
+
+import (
+	"runtime/debug"
+	"time"
+)
+
+const (
+	idleCheck = 2 * time.Second
+	// A program that allocates less than idleBytes between two checks is idle.
+	idleBytes = 256 << 10
+	// worthReleasing is the garbage below which a collection would cost more than it gives back.
+	worthReleasing = 2 << 20
+)
+
+// ReleaseWhenIdle gives the headroom back to the system whenever work has stopped. The runtime would keep it for
+// the next burst, which on a laptop may be hours away. It never returns.
+func ReleaseWhenIdle() {
+	var released, previous uint64
+	for range time.Tick(idleCheck) {
+		allocated := read("/gc/heap/allocs:bytes")
+		if allocated-previous < idleBytes && allocated-released > worthReleasing {
+			debug.FreeOSMemory()
+			released = allocated
+		}
+		previous = allocated
+	}
+}
