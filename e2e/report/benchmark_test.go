@@ -1,9 +1,8 @@
 package report
 
 import (
+	"fmt"
 	"os/exec"
-	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -27,16 +26,18 @@ func BenchmarkMonth(b *testing.B) {
 			timer, err := exec.LookPath("time")
 			require.NoError(b, err)
 			b.SetBytes(want.Bytes)
-			peakKiB := 0
+			var peakKiB, cpuSeconds float64
 			for b.Loop() {
-				process := harness.Run(b, home.Command(timer, "--format=%M", "--output=peak", harness.Path(b, "bin", "airlock"), "report", "--json", folder))
+				process := harness.Run(b, home.Command(timer, "--format=%M %U %S", "--output=usage", harness.Path(b, "bin", "airlock"), "report", "--json", folder))
 				require.Equal(b, want.Tokens, gjson.Get(process.Stdout(), "totals.tokens.total").Int())
-				peak, err := strconv.Atoi(strings.TrimSpace(home.Read(b, "peak")))
+				var peak, user, system float64
+				_, err := fmt.Sscan(home.Read(b, "usage"), &peak, &user, &system)
 				require.NoError(b, err)
-				peakKiB = max(peakKiB, peak)
+				peakKiB, cpuSeconds = max(peakKiB, peak), cpuSeconds+user+system
 			}
 			b.ReportMetric(float64(want.Bytes)/(1<<20), "input-MiB")
-			b.ReportMetric(float64(peakKiB)/1024, "peak-MiB")
+			b.ReportMetric(peakKiB/1024, "peak-MiB")
+			b.ReportMetric(cpuSeconds/float64(b.N), "cpu-s/op")
 		})
 	}
 }

@@ -22,7 +22,7 @@ import (
 )
 
 // heapLimit has the garbage collector work harder rather than let the process pass 200 MiB.
-const heapLimit = 140 << 20
+const heapLimit = 120 << 20
 
 type settings struct {
 	report.Options

@@ -24,6 +24,9 @@ type decoder struct {
 	json  jsontext.Decoder
 	input bytes.Buffer
 	names map[string]string
+
+	lastResourceJSON string
+	lastResource     Resource
 	// batchID is a hash of the batch in progress, until a record without an id of its own takes it.
 	batchID uint64
 }
@@ -67,7 +70,7 @@ func (d *decoder) decodeBatch(batch []byte) bool {
 }
 
 func (d *decoder) resourceLogs() error {
-	first, resource := len(d.Records), new(Resource)
+	first, resource := len(d.Records), &Resource{}
 	err := d.each('{', func() error {
 		name, err := d.json.ReadValue()
 		switch {
@@ -75,7 +78,11 @@ func (d *decoder) resourceLogs() error {
 			return err
 		case string(name) == `"resource"`:
 			raw, err := d.json.ReadValue()
-			*resource = d.resource(raw)
+			if string(raw) != d.lastResourceJSON { // most lines repeat the one before
+				d.lastResourceJSON = string(raw)
+				d.lastResource = d.resource(d.lastResourceJSON)
+			}
+			*resource = d.lastResource
 			return err
 		case string(name) == `"scopeLogs"`:
 			return d.each('[', func() error { return d.eachIn("logRecords", d.logRecord) })

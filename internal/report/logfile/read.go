@@ -14,7 +14,9 @@ const (
 	// MaxLineBytes is the size at which the sidecar rotates, so it writes no longer line.
 	MaxLineBytes = 32 << 20
 	chunkBytes   = 256 << 10
-	maxWorkers   = 8
+	// Of chunks that a very long line makes larger than this, only one is in memory at a time.
+	longChunkBytes = 2 << 20
+	maxWorkers     = 8
 )
 
 // Chunk is what some consecutive lines of one file hold.
@@ -45,17 +47,19 @@ func Read(ctx context.Context, files []File, visit func(*Chunk)) (err error) {
 	for next := range r.pending {
 		next.decoding.Wait()
 		visit(&next.Chunk)
-		if len(next.lines) <= 4*chunkBytes {
+		if len(next.lines) <= longChunkBytes {
 			r.jobs.Put(next)
 		}
+		r.unvisited.Done()
 	}
 	return err
 }
 
 type reader struct {
-	pending chan *job
-	input   *bufio.Reader
-	jobs    sync.Pool
+	pending   chan *job
+	input     *bufio.Reader
+	jobs      sync.Pool
+	unvisited sync.WaitGroup
 }
 
 type job struct {
@@ -77,13 +81,13 @@ func (r *reader) split(ctx context.Context, file File) error {
 		for err == nil && next.Bytes < chunkBytes {
 			err = next.readLine(r.input)
 		}
-		if len(next.lines) > 16*chunkBytes { // one very long line in memory at a time
-			next.decodeLines(next.lines)
-			next.lines = nil
-		} else {
-			next.decoding.Go(func() { next.decodeLines(next.lines) })
-		}
+		long := len(next.lines) > longChunkBytes
+		next.decoding.Go(func() { next.decodeLines(next.lines) })
+		r.unvisited.Add(1)
 		r.pending <- next
+		if long {
+			r.unvisited.Wait()
+		}
 	}
 	if errors.Is(err, io.EOF) || err == nil {
 		return ctx.Err()

@@ -61,9 +61,9 @@ type Stripped struct {
 	Bytes int64
 }
 
-func (d *decoder) resource(raw []byte) (resource Resource) {
+func (d *decoder) resource(raw string) (resource Resource) {
 	var owner, repository, directory string
-	eachAttribute(string(raw), func(key string, value gjson.Result) {
+	eachAttribute(raw, func(key string, value gjson.Result) {
 		switch key {
 		case names.ServiceName:
 			resource.Service = d.name(value.Str)

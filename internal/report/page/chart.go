@@ -40,7 +40,7 @@ func (v view) Charts() []chart {
 	cost := v.chart("Cost by day", measure{
 		value: func(u report.Usage) float64 { return u.Cost.Dollars() },
 		text:  func(u report.Usage) string { return u.Cost.String() },
-		tick:  func(value float64) string { return strings.TrimSuffix(strings.TrimSuffix(report.Dollars(value), "00"), ".") },
+		tick:  dollarTick,
 	})
 	var silent []string
 	for _, agent := range v.Agents {
@@ -123,4 +123,9 @@ func roundUp(value float64) float64 {
 		}
 	}
 	return 10 * unit
+}
+
+// dollarTick writes $8.00 as $8, and $0.0300 as $0.03.
+func dollarTick(value float64) string {
+	return strings.TrimSuffix(strings.TrimSuffix(report.Dollars(value), "00"), ".")
 }
