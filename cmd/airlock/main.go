@@ -34,5 +34,6 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(newHostedCommand(cli.Scan))
 	root.AddCommand(newHostedCommand(cli.Explain), newAllowCommand())
 	root.AddCommand(newHookCommand(), newDemoCommand())
+	root.AddCommand(newDrainCommand())
 	return root
 }

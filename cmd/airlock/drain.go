@@ -1,0 +1,57 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/airlock-otel/airlock/internal/health"
+	"github.com/airlock-otel/airlock/internal/sidecar"
+)
+
+// newDrainCommand is the preStop hook of deploy/kubernetes/job, whose queue ends with the pod. It is hidden because it
+// cannot see what session_gate holds, and so is exact only with flush_interval: 0s.
+func newDrainCommand() *cobra.Command {
+	var timeout time.Duration
+	command := &cobra.Command{
+		Use:    "drain",
+		Short:  "Wait until the sidecar's queues are empty",
+		Hidden: true,
+		Args:   cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			return drain(command.Context(), time.Now().Add(timeout))
+		},
+	}
+	command.Flags().DurationVar(&timeout, "timeout", time.Minute, "fail after this long")
+	return command
+}
+
+func drain(ctx context.Context, deadline time.Time) error {
+	paths, err := sidecar.PathsFromEnv()
+	if err != nil {
+		return err
+	}
+	listeners, err := paths.ReadListeners()
+	if err != nil {
+		return err
+	}
+	client, err := paths.NewClient()
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	if _, err := client.Status(ctx); err != nil {
+		return err
+	}
+	for ; ; time.Sleep(200 * time.Millisecond) {
+		snapshot, err := health.Read(ctx, listeners.SelfMetrics)
+		if err != nil || snapshot.Queued == 0 {
+			return err
+		}
+		if time.Now().After(deadline) {
+			return fmt.Errorf("%d records have not been delivered", snapshot.Queued)
+		}
+	}
+}
