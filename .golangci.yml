@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [bench, e2e]
+  build-tags: [bench, e2e, release]
   allow-serial-runners: true
 linters:
   default: standard

@@ -5,7 +5,7 @@ VERSION := $(shell sed -n 's/^  version: //p' builder-config.yaml)
 TOOLS := $(CURDIR)/.tools
 SOURCE_PACKAGES = $(shell go list ./... | grep -v /e2e)
 
-.PHONY: bench profile fuzz race build demo test e2e lint typecheck generate check-generated clean
+.PHONY: bench profile fuzz race build demo test e2e lint typecheck generate check-generated clean dist licenses check-release
 
 build:
 	go build -ldflags '-s -w -X main.version=$(VERSION)' -o bin/ ./cmd/...
@@ -16,7 +16,7 @@ demo: build
 test: build
 	go test ./...
 
-e2e: build $(TOOLS)/prometheus e2e/agents/node_modules
+e2e: build $(TOOLS)/prometheus $(TOOLS)/kubernetes e2e/agents/node_modules
 	go test -tags e2e -exec $(CURDIR)/e2e/isolate.sh -timeout 30m ./e2e/...
 
 ISOLATED_BENCH = go test -tags bench -exec $(CURDIR)/e2e/isolate.sh -run '^$$' -benchtime 1x -timeout 30m
@@ -44,6 +44,25 @@ race:
 	CGO_ENABLED=1 go build -race -pgo=off -o bin/ ./cmd/...
 	CGO_ENABLED=1 go test -race -timeout 30m ./...
 
+# A snapshot needs no tag and no remote, and publishes nothing. Parallel builds would enter an archive in the order
+# in which they end, and a zip file keeps local time.
+dist: export TZ := UTC
+dist: $(TOOLS)/goreleaser
+	rm -rf dist
+	$(MAKE) licenses
+	VERSION=$(VERSION) COMMIT_TIMESTAMP=$$(git log -1 --format=%ct) COMMIT_DATE=$$(git log -1 --format=%cI) \
+		$(TOOLS)/goreleaser release --snapshot --parallelism 1
+	mv dist/work/*.tar.gz dist/work/*.zip dist/work/*.deb dist/work/*.rpm dist/work/SHA256SUMS dist
+	rm -r dist/work
+
+licenses: $(TOOLS)/go-licenses
+	mkdir -p dist
+	tools/licenses/collect.sh $(TOOLS)/go-licenses > dist/THIRD_PARTY_LICENSES.txt
+
+# Checks the last commit, not the working tree.
+check-release: $(TOOLS)/goreleaser $(TOOLS)/go-licenses $(TOOLS)/builder
+	go test -tags release -count 1 -timeout 60m -v ./e2e/release
+
 lint: $(TOOLS)/golangci-lint
 	$(TOOLS)/golangci-lint run ./...
 
@@ -69,6 +88,15 @@ $(TOOLS)/golangci-lint: tools/lint/go.mod
 
 $(TOOLS)/prometheus: tools/prometheus/go.mod
 	go -C tools/prometheus build -tags remove_all_sd -o $@ github.com/prometheus/prometheus/cmd/prometheus
+
+$(TOOLS)/goreleaser: tools/release/go.mod
+	go -C tools/release build -o $@ github.com/goreleaser/goreleaser/v2
+
+$(TOOLS)/go-licenses: tools/licenses/go.mod
+	go -C tools/licenses build -o $@ github.com/google/go-licenses/v2
+
+$(TOOLS)/kubernetes:
+	micromamba create -y -q -p $@ -c conda-forge kubernetes-server=1.34 kubernetes-client=1.34 etcd
 
 %/node_modules: %/package-lock.json
 	cd $* && npm ci --ignore-scripts --no-audit --no-fund
