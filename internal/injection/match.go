@@ -142,14 +142,16 @@ func (s *scanner) opensClause(at int) bool {
 	if strings.HasSuffix(before, "- ") || strings.HasSuffix(before, ") ") && s.buffer[at-2] == '.' {
 		return true
 	}
-	before = strings.TrimRightFunc(before, isDecoration)
+	for before != "" && isDecoration(before[len(before)-1]) {
+		before = before[:len(before)-1]
+	}
 	last, _ := utf8.DecodeLastRuneInString(before)
 	return before == "" || strings.ContainsRune("\n\"(#/@“;—", last) || strings.HasSuffix(before, `\n`)
 }
 
-// isDecoration reports whether r may stand before the first word of a line: emphasis, a bullet or a line number.
-func isDecoration(r rune) bool {
-	return r == ' ' || r == '\t' || r == '*' || r == '_' || r == '-' || r >= '0' && r <= '9'
+// isDecoration reports whether c may stand before the first word of a line: emphasis, a bullet or a line number.
+func isDecoration(c byte) bool {
+	return c == ' ' || c == '\t' || c == '*' || c == '_' || c == '-' || isDigit(c)
 }
 
 // isOrder reports whether a verb stands where an imperative does, and is not a name in code.
@@ -158,7 +160,7 @@ func (s *scanner) isOrder(g *grammar, verb span) bool {
 		return false
 	}
 	before := s.buffer[bytes.LastIndexByte(s.buffer[:verb.start-1], ' ')+1 : verb.start-1]
-	return s.opensClause(verb.start) || slices.ContainsFunc(g.LeadIns, func(word string) bool { return word == string(before) })
+	return s.opensClause(verb.start) || slices.Contains(g.LeadIns, string(before))
 }
 
 // hedged reports whether the sentence forbids or only describes what starts here.

@@ -4,6 +4,8 @@
 // compared in full. A state takes 64 bytes, where the libraries take a kilobyte and need lower-cased input.
 package keywords
 
+import "strings"
+
 const (
 	depth    = 12 // bytes of a keyword that the automaton knows
 	alphabet = 32
@@ -14,15 +16,19 @@ const (
 
 // Set is a list of keywords, ready to be searched for. It is safe for concurrent use.
 type Set struct {
-	words []string
 	class [256]uint8
 	next  [][alphabet]uint16
-	ends  [][]uint16 // by state, as indexes into words
+	ends  [][]keyword // by state
+}
+
+type keyword struct {
+	word string
+	id   int
 }
 
 // New builds a set of keywords, which must be in lower case and not empty.
 func New(words []string) *Set {
-	s := &Set{words: words, next: make([][alphabet]uint16, 1), ends: make([][]uint16, 1)}
+	s := &Set{next: make([][alphabet]uint16, 1), ends: make([][]keyword, 1)}
 	for c := range s.class {
 		s.class[c] = classOf(lower(byte(c)))
 	}
@@ -35,7 +41,7 @@ func New(words []string) *Set {
 			}
 			state = s.next[state][s.class[c]]
 		}
-		s.ends[state] = append(s.ends[state], uint16(id))
+		s.ends[state] = append(s.ends[state], keyword{word, id})
 	}
 	if len(s.next) > hasEnds {
 		panic("keywords: too many keywords for one set")
@@ -50,12 +56,16 @@ func classOf(c byte) uint8 {
 		return c - 'a'
 	case c >= 0x80:
 		return c % 26
-	case c >= '0' && c <= '9':
-		return 26
 	case c <= ' ':
-		return 27
+		return 26
 	}
-	return 28 + c%4
+	// A rare sign must not share its class with a common one, or each of those would be a hit to compare.
+	for i, signs := range []string{".", ",", ":=", `[]<>(){}!|_-/"`} {
+		if strings.IndexByte(signs, c) >= 0 {
+			return 27 + uint8(i)
+		}
+	}
+	return 31
 }
 
 func lower(c byte) byte {
@@ -102,10 +112,9 @@ func (s *Set) Scan(text string, found func(id, start int)) {
 			if state < hasEnds {
 				continue
 			}
-			for _, id := range s.ends[state&^hasEnds] {
-				word := s.words[id]
-				if start := at + i + 1 - min(len(word), depth); start >= 0 && hasPrefix(text[start:], word) {
-					found(int(id), start)
+			for _, k := range s.ends[state&^hasEnds] {
+				if start := at + i + 1 - min(len(k.word), depth); start >= 0 && hasPrefix(text[start:], k.word) {
+					found(k.id, start)
 				}
 			}
 		}
@@ -133,11 +142,9 @@ func hasPrefix(text, word string) bool {
 	if len(text) < len(word) {
 		return false
 	}
-	if text[:len(word)] == word {
-		return true
-	}
-	for i := range len(word) {
-		if lower(text[i]) != word[i] {
+	// Backwards, since the automaton has already seen the start.
+	for i := len(word) - 1; i >= 0; i-- {
+		if c := text[i]; c != word[i] && lower(c) != word[i] {
 			return false
 		}
 	}
