@@ -21,7 +21,7 @@ import (
 // With no container engine, this carries out the Dockerfile's steps itself and runs the result in a chroot.
 func TestTheDockerfileGivesARootThatNeedsNothingElse(t *testing.T) {
 	context, root := clone(t, "src", "022"), t.TempDir()
-	sh(t, context, `sed 's|^\*\*/|*/*/|' .dockerignore | while read -r pattern; do rm -rf $pattern; done`)
+	sh(t, context, `git ls-files --cached --ignored --exclude-from .dockerignore | xargs rm; rm -rf .git`)
 
 	var argv []string
 	var user string
