@@ -35,10 +35,10 @@ func TestTheManifestsAreAcceptedAndTheirPodsDeliver(t *testing.T) {
 	cluster.get(t, &claims, "persistentvolumeclaims")
 	assert.Len(t, claims.Items, 3)
 
-	sidecarSpec, setupSpec, agentSpec := job.InitContainers[0], job.InitContainers[1], job.Containers[0]
+	setupSpec, sidecarSpec, agentSpec := job.InitContainers[0], job.InitContainers[1], job.Containers[0]
 	require.Equal(t, "Always", sidecarSpec.RestartPolicy)
-	sidecar := job.start(t, sidecarSpec)
 	require.Zero(t, job.start(t, setupSpec).ExitCode())
+	sidecar := job.start(t, sidecarSpec)
 	agent.Model.Script(agentSpec.Command[len(agentSpec.Command)-1], agent.Shell("echo CANARY_OUTPUT"))
 	require.Zero(t, job.start(t, agentSpec).ExitCode())
 

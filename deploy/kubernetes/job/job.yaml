@@ -23,13 +23,32 @@ spec:
         fsGroup: 65532
         seccompProfile: {type: RuntimeDefault}
       initContainers:
+        # Before the sidecar: with one running, setup would also check the gateway, and fail the Job during an outage.
+        - name: setup
+          image: airlock-agent
+          command: [/usr/bin/airlock, setup, --yes, --no-service, claude-code]
+          env:
+            - &home {name: HOME, value: /home/agent}
+            - &state {name: AIRLOCK_STATE_DIR, value: /var/lib/airlock/state}
+          resources:
+            requests: {cpu: 50m, memory: 64Mi}
+            limits: {memory: 256Mi}
+          securityContext: &unprivileged
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          volumeMounts: &agent-mounts
+            - {name: state, mountPath: /var/lib/airlock}
+            - {name: home, mountPath: /home/agent}
+            - {name: workspace, mountPath: /workspace}
+            - {name: tmp, mountPath: /tmp}
         - name: airlock
           image: airlock
           restartPolicy: Always # a native sidecar: it starts before the agent, and stops after it
           command: [/usr/bin/airlock, serve, --config, /etc/airlock/job/sidecar.yaml]
           env:
-            - &home {name: HOME, value: /home/agent}
-            - &state {name: AIRLOCK_STATE_DIR, value: /var/lib/airlock/state}
+            - *home
+            - *state
             - {name: XDG_CONFIG_HOME, value: /nonexistent} # no settings from the home, which the agent can write
             - {name: AIRLOCK_EXPORT_ENDPOINT, value: "https://airlock-gateway.airlock.svc:4318"}
             - {name: AIRLOCK_TOKEN_COMMAND, value: "airlock token workload --subject kubernetes:/var/run/secrets/airlock/token"}
@@ -45,10 +64,7 @@ spec:
           resources:
             requests: {cpu: 50m, memory: 64Mi}
             limits: {memory: 256Mi}
-          securityContext: &unprivileged
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities: {drop: [ALL]}
+          securityContext: *unprivileged
           volumeMounts:
             - {name: state, mountPath: /var/lib/airlock}
             - {name: home, mountPath: /home/agent, readOnly: true}
@@ -56,19 +72,6 @@ spec:
             - {name: config, mountPath: /etc/airlock/job}
             - {name: ca, mountPath: /etc/airlock/ca}
             - {name: token, mountPath: /var/run/secrets/airlock} # in this container only
-        - name: setup
-          image: airlock-agent
-          command: [/usr/bin/airlock, setup, --yes, --no-service, claude-code]
-          env: [*home, *state]
-          resources:
-            requests: {cpu: 50m, memory: 64Mi}
-            limits: {memory: 256Mi}
-          securityContext: *unprivileged
-          volumeMounts: &agent-mounts
-            - {name: state, mountPath: /var/lib/airlock}
-            - {name: home, mountPath: /home/agent}
-            - {name: workspace, mountPath: /workspace}
-            - {name: tmp, mountPath: /tmp}
       containers:
         - name: agent
           image: airlock-agent
