@@ -94,6 +94,10 @@ func (a *Agent) installOpenCode(t testing.TB) {
 		a.Home.Env = append(a.Home.Env, "OPENCODE_DISABLE_"+feature+"=1")
 	}
 	a.Home.Env = append(a.Home.Env, "npm_config_offline=true")
+	// Otherwise each start tries to install this package, and a run that ends early leaves a lock that holds up the
+	// next for a minute.
+	require.NoError(t, os.MkdirAll(filepath.Join(a.Home.Dir, ".config/opencode/node_modules"), 0o700))
+	a.Home.Write(t, ".config/opencode/package-lock.json", `{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}`)
 	a.Home.Write(t, ".config/opencode/opencode.json", encode(object{
 		"model": "mock/mock-1", "small_model": "mock/mock-1", "enabled_providers": []any{"mock"},
 		"autoupdate": false, "share": "disabled", "lsp": false, "formatter": false,
