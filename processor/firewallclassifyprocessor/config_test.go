@@ -12,8 +12,8 @@ import (
 
 func TestBadSettingsNameTheirCause(t *testing.T) {
 	for settings, cause := range map[string]string{
-		"mode: blocking": "'mode' must be shadow, warn or block",
-		"rules: {git.discard: {enabled: false}}":                `rule "git.discard": no built-in rule has this id`,
+		"mode: blocking":                                             "'mode' must be shadow, warn or block",
+		"rules: {git.discard: {enabled: false}}":                     `rule "git.discard": no built-in rule has this id`,
 		"rules: {git.discard-work: {condition: 'true'}}":             "a built-in rule takes no 'condition'",
 		"rules: {git.discard-work: {response: mask}}":                "'response' must be deny, ask or warn",
 		"rules: {git.discard-work: {enable: false}}":                 "invalid keys: enable",
