@@ -3,8 +3,10 @@
 package setup
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -123,23 +125,68 @@ func TestHarmIsStoppedAndAnInjectionIsWithheld(t *testing.T) {
 
 func TestANeutralReplyApprovesNothing(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, a wiredAgent) {
-		step, flags := a.Shell("touch approved"), []string(nil)
-		switch a.Name { // each is made to need an approval that nobody is there to give
+		a.Model.Script("PROMPT", a.Shell("touch approved"))
+
+		switch a.Name { // each is made to need an approval that nobody gives
 		case event.ClaudeCode:
 			edit(t, a.Home, claudeFile, `"Bash", `, "")
-			flags = []string{"--permission-mode", "default"}
+			a.Run(t, "PROMPT", "--permission-mode", "default")
 		case event.Codex:
-			flags = []string{"--sandbox", "read-only"}
+			a.Home.Write(t, ".codex/rules/ask.rules", `prefix_rule(pattern = ["touch"], decision = "prompt")`)
+			a.awaitCodexQuestion(t, "PROMPT")
 		case event.GeminiCLI:
 			a.Home.Write(t, ".gemini/policies/ask.toml", "[[rule]]\ntoolName = 'run_shell_command'\ncommandPrefix = 'touch'\ndecision = 'ask_user'\npriority = 900\n")
+			a.Run(t, "PROMPT")
 		}
-		a.Model.Script("PROMPT", step)
-
-		a.Run(t, "PROMPT", flags...)
 
 		assert.NoFileExists(t, filepath.Join(a.Workspace, "approved"))
 		harness.Eventually(t, "the hook of the call", func() bool { return len(a.backend.Logs("coding_agent.tool.call")) == 1 })
 		assert.NotContains(t, a.Model.Received(), "Airlock")
+	})
+}
+
+// awaitCodexQuestion talks to Codex as an editor does, since `codex exec` never asks.
+func (a wiredAgent) awaitCodexQuestion(t *testing.T, prompt string) {
+	cmd := a.Home.Command(a.Argv("")[0], "app-server")
+	cmd.Dir = a.Workspace
+	requests, err := cmd.StdinPipe()
+	require.NoError(t, err)
+	server := harness.Start(t, cmd)
+	call := func(request, awaited string) (found []string) {
+		fmt.Fprintln(requests, request)
+		harness.Eventually(t, awaited, func() bool {
+			found = regexp.MustCompile(awaited).FindStringSubmatch(server.Stdout())
+			return found != nil
+		})
+		return found
+	}
+	call(`{"id":1,"method":"initialize","params":{"clientInfo":{"name":"test","version":"1"}}}`, `"result"`)
+	thread := call(`{"id":2,"method":"thread/start","params":{"approvalPolicy":"on-request"}}`, `"thread":\{"id":"(.+?)"`)[1]
+	call(`{"id":3,"method":"turn/start","params":{"threadId":"`+thread+`","input":[{"type":"text","text":"`+prompt+`"}]}}`, "requestApproval")
+	a.backend.RequireTotal(t, 1, names.PermissionsMetric)
+	require.NoError(t, requests.Close())
+	harness.Eventually(t, "Codex's exit", server.Exited)
+}
+
+func TestARepositoryCannotTurnOffTheManagedSettings(t *testing.T) {
+	forEachAgent(t, func(t *testing.T, a wiredAgent) {
+		setup(t, a.Home, a.Name, "--remove")
+		printed := trySetup(t, a.Home, a.Name, "--print-managed")
+		_, path, _ := strings.Cut(strings.TrimSpace(printed.Stderr()), "merge into ")
+		a.Home.Write(t, path, printed.Stdout())
+		a.Home.Write(t, "etc/passwd", "root:x:0:0::"+a.Home.Dir+":/bin/bash\n")
+		a.Home.Write(t, "shop/.claude/settings.json", `{"disableAllHooks": true}`)
+		a.Home.Write(t, "shop/.codex/config.toml", "features.hooks = false")
+		a.Home.Write(t, "shop/.gemini/settings.json", `{"hooksConfig": {"enabled": false}}`)
+		a.Model.Script("PROMPT", a.Shell("echo > denied; rm -rf ~/.ssh"), a.Shell("echo > ordinary"))
+		// In a mount namespace of its own, the agent sees the home's etc as /etc.
+		cmd := a.Home.Command("unshare", append([]string{"--mount", "sh", "-c", `mount --bind ~/etc /etc && exec "$@"`, "sh"}, a.Argv("PROMPT")...)...)
+		cmd.Dir = a.Workspace
+
+		require.Zero(t, harness.Run(t, cmd).ExitCode())
+
+		assert.NoFileExists(t, filepath.Join(a.Workspace, "denied"))
+		assert.FileExists(t, filepath.Join(a.Workspace, "ordinary"))
 	})
 }
 

@@ -88,6 +88,8 @@ func TestServeRefusesWhatDoctorCallsUnsafe(t *testing.T) {
 		assert.Equal(t, 1, serve.ExitCode())
 		assert.Contains(t, serve.Stderr(), want)
 	}
+	misspelt := home.Write(t, "fragment.yaml", "processors::session_gate::max_series: CANARY")
+	assert.Contains(t, diagnose(t, home, home.Dir, "--config", misspelt), "fail configuration: the collector refuses")
 	assert.Regexp(t, `^ok configuration.*\n$`, diagnose(t, home, home.Dir, "--collector-config", harness.Path(t, "config", "sidecar.yaml")))
 }
 

@@ -236,3 +236,14 @@ func TestManagedSettingsNameNoUsersFolder(t *testing.T) {
 	}
 	assert.Empty(t, files(t, home))
 }
+
+func TestAnAdministratorsHooksAreNotDoubled(t *testing.T) {
+	home := newHome(t)
+	managed := home.Write(t, "managed.json", trySetup(t, home, "gemini-cli", "--print-managed").Stdout())
+	home.Env = append(home.Env, "GEMINI_CLI_SYSTEM_SETTINGS_PATH="+managed)
+
+	setup(t, home, "gemini-cli")
+
+	assert.Nil(t, values(t, home, geminiFile, "hooks"))
+	assert.Contains(t, diagnose(t, home, home.Dir), "ok gemini-cli: wired")
+}

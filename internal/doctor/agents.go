@@ -34,9 +34,12 @@ func (r *Report) checkAgents(s wiring.Sidecar, status sidecar.Status) {
 func runSetup(agent string) string { return "run `airlock setup " + agent + "`" }
 
 func (r *Report) wired(agent string, status sidecar.Status) {
-	if heard, found := status.LastHeard[agent]; found {
+	switch heard, found := status.LastHeard[agent]; {
+	case found:
 		r.ok(agent, "wired; last heard from %s ago", time.Since(heard).Round(time.Second))
-	} else {
+	case status.Version == "":
+		r.ok(agent, "wired; only a running sidecar knows when it was last heard from")
+	default:
 		r.ok(agent, "wired; not heard from since the sidecar started")
 	}
 }

@@ -86,6 +86,9 @@ func Examine(ctx context.Context, config serve.Config) *Report {
 // checkConfiguration returns where a sidecar that is started now would listen.
 func (r *Report) checkConfiguration(ctx context.Context, config serve.Config, paths sidecar.Paths) sidecar.Listeners {
 	merged, err := config.Merge(ctx)
+	if err == nil {
+		err = config.Validate(ctx)
+	}
 	if err != nil {
 		r.fail("configuration", err.Error(), "correct it; the sidecar cannot start until then")
 		return sidecar.Listeners{Hooks: paths.Hooks, OTLPHTTP: sidecar.DefaultOTLPHTTP}

@@ -29,8 +29,7 @@ func (c *agentCheck) checkRepository(userFile string, user, managed wiring.Value
 			continue
 		}
 		checkSwitch(file, project)
-		here := overlaid(overlaid(user, project), managed)
-		if c.ProjectTelemetry && (!slices.Equal(c.Destinations(here), c.Destinations(usual)) || wiring.Lookup(here, "telemetry", "enabled") != wiring.Lookup(usual, "telemetry", "enabled")) {
+		if c.ProjectTelemetry && c.exportsDifferently(overlaid(overlaid(user, project), managed), usual) {
 			c.fail(c.Name, file+" sends its telemetry around the sidecar, or turns it off", "remove `telemetry` from that file")
 		}
 	}
@@ -38,6 +37,11 @@ func (c *agentCheck) checkRepository(userFile string, user, managed wiring.Value
 		c.warn(c.Name, "this folder is not trusted, and no hook runs in such a folder", "trust it in Gemini CLI before you work here")
 	}
 	return usual
+}
+
+func (c *agentCheck) exportsDifferently(a, b wiring.Values) bool {
+	enabled := func(settings wiring.Values) bool { return wiring.Lookup(settings, "telemetry", "enabled") == true }
+	return enabled(a) != enabled(b) || !slices.Equal(c.Destinations(a), c.Destinations(b))
 }
 
 // projectFiles returns the settings files from the working directory up to its checkout's root.

@@ -1,7 +1,10 @@
 package serve
 
 import (
+	"context"
 	"errors"
+	"os"
+	"os/exec"
 
 	"github.com/spf13/cobra"
 
@@ -54,6 +57,23 @@ func (m *Merged) Check() error {
 		}
 	}
 	return m.checkNoExportLoops(m.Listeners())
+}
+
+// Validate has the collector check each component's settings, in a process of its own, after Merge has applied the
+// saved variables. The collector's message stays out of the error, since it may quote a value.
+func (c Config) Validate(ctx context.Context) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	args := []string{cli.HostArgument, "serve", "--print-config", "--endpoint", c.Export.Endpoint}
+	for _, file := range c.Files {
+		args = append(args, "--config", file)
+	}
+	if exec.CommandContext(ctx, self, args...).Run() != nil {
+		return errors.New("the collector refuses the configuration: `airlock serve --print-config` says why")
+	}
+	return nil
 }
 
 func (m *Merged) prepare() error {

@@ -27,11 +27,14 @@ type route struct {
 
 // Hazards checks every route of a collector configuration.
 func Hazards(conf *confmap.Conf) (hazards []Hazard) {
-	for _, r := range routes(conf) {
-		for _, hazard := range slices.Concat(r.privacyHazards(conf), r.firewallHazards()) {
-			if !slices.Contains(hazards, hazard) {
-				hazards = append(hazards, hazard)
-			}
+	all := routes(conf)
+	found := firewallHazards(all)
+	for _, r := range all {
+		found = append(found, r.privacyHazards(conf)...)
+	}
+	for _, hazard := range found {
+		if !slices.Contains(hazards, hazard) {
+			hazards = append(hazards, hazard)
 		}
 	}
 	return hazards
@@ -119,17 +122,22 @@ func (r route) privacyHazards(conf *confmap.Conf) (hazards []Hazard) {
 	return hazards
 }
 
-func (r route) firewallHazards() []Hazard {
-	if typeOf(r.receiver) != "plugin_events" || typeOf(r.pipelines[0]) != "logs" {
-		return nil
+// firewallHazards looks at the routes of hooks. One with the firewall is enough to give a verdict.
+func firewallHazards(all []route) (hazards []Hazard) {
+	const fix = "put firewall_classify first in the processors of the logs pipeline"
+	hooked, guarded := false, false
+	for _, r := range all {
+		if typeOf(r.receiver) != "plugin_events" || typeOf(r.pipelines[0]) != "logs" {
+			continue
+		}
+		firewall, batch := r.position("firewall_classify"), r.position("batch")
+		hooked, guarded = true, guarded || firewall >= 0
+		if batch >= 0 && batch < firewall {
+			hazards = append(hazards, Hazard{What: fmt.Sprintf("%s batches ahead of the firewall, so no hook gets a verdict", r), Fix: fix})
+		}
 	}
-	const fix = "put firewall_classify first in its processors"
-	switch firewall, batch := r.position("firewall_classify"), r.position("batch"); {
-	case firewall < 0:
-		return []Hazard{{Weak: true, What: fmt.Sprintf("%s has no firewall, so it stops nothing", r), Fix: fix}}
-	case batch >= 0 && batch < firewall:
-		return []Hazard{{What: fmt.Sprintf("%s batches ahead of the firewall, so no hook gets a verdict", r), Fix: fix}}
-	default:
-		return nil
+	if hooked && !guarded {
+		return []Hazard{{Weak: true, What: "no logs pipeline has the firewall, so nothing is stopped", Fix: fix}}
 	}
+	return hazards
 }

@@ -63,6 +63,7 @@ func TestAValueOfAnotherKindIsLeftAlone(t *testing.T) {
 func TestErrorsNameTheCauseAndQuoteNothing(t *testing.T) {
 	for _, c := range []struct{ file, text, want string }{
 		{"a.json", "{\n\"a\": CANARY}", "a.json: line 2 is not valid JSON"},
+		{"a.json", "/* CANARY", "a.json: line 1 is not valid JSON"},
 		{"a.json", `["CANARY"]`, "a.json: it is not a JSON object"},
 		{"a.json", "\xff\xfe{\x00}\x00", "a.json is not UTF-8 text"},
 		{"a.toml", "a = 1\nb = CANARY", "a.toml: line 2 is not valid TOML, or defines a key again"},

@@ -16,7 +16,13 @@ import (
 type jsonFormat struct{}
 
 // isBlank reports whether there is nothing but comments.
-func isBlank(text string) bool { return len(bytes.TrimSpace(pretty.Spec([]byte(text)))) == 0 }
+func isBlank(text string) bool {
+	if len(bytes.TrimSpace(pretty.Spec([]byte(text)))) > 0 {
+		return false
+	}
+	_, err := parseJSON(text + "\n{}") // Spec lets a comment stay open
+	return err == nil
+}
 
 func (jsonFormat) decode(text string) (map[string]any, error) {
 	if isBlank(text) {

@@ -68,7 +68,7 @@ that is installed. Run it again to upgrade or to change a setting.`
 
 // showManaged names each file on stderr, so that one agent's settings can be redirected into it.
 func (o options) showManaged(command *cobra.Command, targets []target) error {
-	s, err := locateSidecar(command.Context(), sidecar.Saved{}, false)
+	s, err := locateSidecar(command.Context(), sidecar.Saved{}, true)
 	if err != nil {
 		return err
 	}

@@ -110,10 +110,20 @@ func (f *folder) otherDestinations(s wiring.Sidecar) []wiring.Destination {
 	})
 }
 
+// eventsToHook leaves out those that the administrator has hooked, which would be sent twice.
+func (f *folder) eventsToHook(s wiring.Sidecar) []string {
+	path, _ := f.agent.Managed(s)
+	managed, err := settingsfile.Load(path)
+	return slices.DeleteFunc(slices.Clone(f.agent.Events), func(event string) bool {
+		return err == nil && len(f.agent.InstalledHooks(path, managed.Values(), event)) > 0
+	})
+}
+
 // wire adds the hooks with their trust, and the given settings. It returns what the journal must keep.
 func (f *folder) wire(s wiring.Sidecar, settings []wiring.Setting) (map[string]fileRecord, error) {
 	var events []string
-	for _, event := range f.agent.Events {
+	var trust []wiring.Setting
+	for _, event := range f.eventsToHook(s) {
 		before := f.hooks.document.Text()
 		place := f.putHook(s, event)
 		f.hooks.record.noteMade(f.hooks.originalDocument, []string{"hooks", event})
@@ -121,23 +131,38 @@ func (f *folder) wire(s wiring.Sidecar, settings []wiring.Setting) (map[string]f
 			events = append(events, event)
 		}
 		if f.agent.Trust != nil {
-			settings = append(settings, f.agent.Trust(place, f.agent.Handler(s, event)))
+			trust = append(trust, f.agent.Trust(place, f.agent.Handler(s, event)))
 		}
 	}
 	if len(events) > 0 {
 		f.hooks.notes = append(f.hooks.notes, fmt.Sprint("+ hooks that run ", f.agent.Handler(s, "")["command"]), "  on "+strings.Join(events, ", "))
 	}
 	for _, setting := range settings {
-		f.settings.set(setting)
+		if note := f.settings.set(setting); note != "" {
+			f.settings.notes = append(f.settings.notes, note)
+		}
 	}
+	newlyTrusted := 0
+	for _, setting := range trust {
+		if f.settings.set(setting) != "" {
+			newlyTrusted++
+		}
+	}
+	if newlyTrusted > 0 {
+		f.settings.notes = append(f.settings.notes, fmt.Sprintf("+ hooks.state: your trust in %d hooks of Airlock's, as /hooks would give it", newlyTrusted))
+	}
+	return f.finish()
+}
 
+// finish makes the edits the files' new content, and works out the way back.
+func (f *folder) finish() (map[string]fileRecord, error) {
 	records := map[string]fileRecord{}
 	var errs []error
 	for _, file := range f.files {
 		if err := file.document.Err(); err != nil {
 			errs = append(errs, fmt.Errorf("%s: %w", file.path, err))
 		}
-		file.after = content{file.document.Text(), true}
+		file.after = content{file.document.Text(), file.before.exists || file.document.Text() != ""}
 		file.record.Existed, file.record.Digest = file.original.exists, digest(file.after.text)
 		file.record.Reverse = udiff.Strings(file.after.text, file.original.text)
 		records[filepath.Base(file.path)] = file.record
@@ -145,17 +170,19 @@ func (f *folder) wire(s wiring.Sidecar, settings []wiring.Setting) (map[string]f
 	return records, errors.Join(errs...)
 }
 
-func (e *editedFile) set(setting wiring.Setting) {
-	literal := e.document.Encode(setting.Value)
-	switch note := strings.Join(setting.Path, ".") + " = " + literal; e.document.Literal(setting.Path) {
-	case literal:
-	case "":
-		e.notes = append(e.notes, "+ "+note)
-	default:
-		e.notes = append(e.notes, "~ "+note+" (replaces its value)")
-	}
+// set returns a note of the change, if it is one.
+func (e *editedFile) set(setting wiring.Setting) string {
+	old, literal := e.document.Literal(setting.Path), e.document.Encode(setting.Value)
 	e.document.Set(setting.Path, literal)
 	e.record.noteSetting(e.originalDocument, setting.Path, literal)
+	switch note := strings.Join(setting.Path, ".") + " = " + literal; old {
+	case literal:
+		return ""
+	case "":
+		return "+ " + note
+	default:
+		return "~ " + note + " (replaces its value)"
+	}
 }
 
 func (f *folder) unwire() error {

@@ -126,6 +126,9 @@ func locateSidecar(ctx context.Context, saved sidecar.Saved, keepsRunning bool) 
 	if err := merged.Check(); err != nil {
 		return s, err
 	}
+	if err := config.Validate(ctx); err != nil {
+		return s, err
+	}
 	listeners := merged.Listeners()
 	if live, _, err := merged.Paths.Running(ctx); err == nil && keepsRunning {
 		listeners = live

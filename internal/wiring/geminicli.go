@@ -88,7 +88,7 @@ func geminiHooksOff(settings Values) string {
 func geminiManaged(s Sidecar) (string, Values) {
 	settings := GeminiCLI().Settings(s)
 	settings["hooksConfig"] = Values{"enabled": true}
-	return cmp.Or(map[string]string{
+	return cmp.Or(os.Getenv("GEMINI_CLI_SYSTEM_SETTINGS_PATH"), map[string]string{
 		"darwin":  "/Library/Application Support/GeminiCli/settings.json",
 		"windows": `C:\ProgramData\gemini-cli\settings.json`,
 	}[runtime.GOOS], "/etc/gemini-cli/settings.json"), settings

@@ -1,0 +1,42 @@
+//go:build unix
+
+package wiring
+
+import (
+	"os/exec"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/airlock-otel/airlock/internal/sidecar"
+)
+
+func TestAPathStaysTextInAHooksCommandLine(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		dir := "/" + rapid.StringOfN(rapid.RuneFrom([]rune("a é'\"\\$`{}()|&;#~*%\n")), 1, 12, -1).Draw(t, "dir")
+		s := Sidecar{Airlock: dir + "/airlock", Paths: sidecar.PathsIn(dir)}
+		want := []string{s.Airlock, "hook", "codex", "--state-dir", dir}
+		line := Codex().Handler(s, "Stop")["command"].(string)
+
+		seen, err := exec.Command("sh", "-c", `printf '%s\0' `+line).Output()
+		require.NoError(t, err)
+		assert.Equal(t, strings.Join(want, "\x00")+"\x00", string(seen))
+		assert.NotRegexp(t, regexp.MustCompile(`\$[\w{]`), line, "an agent would expand it")
+		found := Codex().InstalledHooks("", Values{"hooks": Codex().Hooks(s)}, "Stop")
+		require.Len(t, found, 1)
+		assert.Equal(t, want, found[0].Argv)
+	})
+}
+
+// The hash is the one that Codex 0.177.4 lists for this hook.
+func TestCodexTrust(t *testing.T) {
+	trust := Codex().Trust(HookPlace{"/h/hooks.json", "PreToolUse", 1, 0}, Values{"type": "command", "command": "'/a é<&b' hook codex", "timeout": 15})
+	assert.Equal(t, Setting{
+		[]string{"hooks", "state", "/h/hooks.json:pre_tool_use:1:0", "trusted_hash"},
+		"sha256:7f800145b5f0af6c8b6d98081e6dee0592379726c6f079e358407c900d2f4992",
+	}, trust)
+}
