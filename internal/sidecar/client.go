@@ -12,7 +12,7 @@ import (
 	"github.com/airlock-otel/airlock/internal/secretfile"
 )
 
-// UnattendedHeader, set to "true" on a hook, says that nobody is there to answer a question.
+// UnattendedHeader is "true" on a hook when nobody is there to answer a question.
 const UnattendedHeader = "Airlock-Unattended"
 
 const statusTimeout = 10 * time.Second

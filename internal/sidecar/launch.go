@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net"
 	"os/exec"
+	"slices"
 	"time"
 
 	"github.com/airlock-otel/airlock/internal/cli"
@@ -17,7 +18,7 @@ func (p Paths) ServeCommand(env []string, args ...string) (*exec.Cmd, error) {
 		return nil, err
 	}
 	cmd := exec.Command(collector, append([]string{cli.HostArgument, "serve", "--free-ports"}, args...)...)
-	cmd.Env = append(env[:len(env):len(env)], p.Env()...)
+	cmd.Env = append(slices.Clip(env), p.Env()...)
 	return cmd, nil
 }
 

@@ -57,18 +57,23 @@ func codexDir() string {
 
 // codexTrust writes what /hooks would: under the hook's place, a hash of its entry with the defaults filled in.
 func codexTrust(place HookPlace, handler Values) Setting {
-	var label string
-	for i, letter := range place.Event {
-		if i > 0 && unicode.IsUpper(letter) {
-			label += "_"
-		}
-		label += string(unicode.ToLower(letter))
-	}
+	label := snakeCase(place.Event)
 	filled := Values{"async": false}
 	maps.Copy(filled, handler)
 	identity, _ := json.Marshal(Values{"event_name": label, "hooks": []any{filled}}, json.Deterministic(true)) // plain values encode
 	key := fmt.Sprintf("%s:%s:%d:%d", place.File, label, place.Group, place.Handler)
 	return Setting{[]string{"hooks", "state", key, "trusted_hash"}, fmt.Sprintf("sha256:%x", sha256.Sum256(identity))}
+}
+
+func snakeCase(name string) string {
+	var snake strings.Builder
+	for i, letter := range name {
+		if i > 0 && unicode.IsUpper(letter) {
+			snake.WriteByte('_')
+		}
+		snake.WriteRune(unicode.ToLower(letter))
+	}
+	return snake.String()
 }
 
 // codexTelemetry sends logs, which carry the usage. A turn's thousand spans and its metrics are about Codex's
