@@ -35,5 +35,6 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(newHostedCommand(cli.Explain), newAllowCommand())
 	root.AddCommand(newHookCommand(), newDemoCommand())
 	root.AddCommand(newDrainCommand())
+	root.AddCommand(newRunCommand())
 	return root
 }

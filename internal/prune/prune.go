@@ -8,7 +8,7 @@ import (
 	"slices"
 )
 
-// Oldest removes all but the newest keep files in dir whose names match pattern. A file that cannot be removed
+// Oldest removes all but the newest keep files or folders in dir whose names match pattern. One that cannot be removed
 // is left for the next time.
 func Oldest(dir, pattern string, keep int) {
 	entries, _ := os.ReadDir(dir)
@@ -26,6 +26,6 @@ func Oldest(dir, pattern string, keep int) {
 	}
 	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	for _, file := range files[min(keep, len(files)):] {
-		_ = os.Remove(filepath.Join(dir, file.Name()))
+		_ = os.RemoveAll(filepath.Join(dir, file.Name()))
 	}
 }

@@ -14,6 +14,7 @@ import (
 // NewCommand returns `airlock serve`. When all is ready it calls runCollector with a stock collector command line.
 func NewCommand(runCollector func(args []string)) *cobra.Command {
 	var config Config
+	var job job
 	var printConfig bool
 	command := cli.Serve.Command()
 	command.Long = `Run the sidecar until it is interrupted.
@@ -27,6 +28,9 @@ What ` + "`airlock setup`" + ` saved applies unless a flag or a variable says ot
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		merged, err := config.Merge(command.Context())
 		if err != nil {
+			return err
+		}
+		if err := job.adapt(merged); err != nil {
 			return err
 		}
 		var args []string
@@ -44,6 +48,7 @@ What ` + "`airlock setup`" + ` saved applies unless a flag or a variable says ot
 	flags := command.Flags()
 	config.Export.AddFlags(flags)
 	config.AddFileFlag(flags)
+	job.addFlags(flags)
 	flags.BoolVar(&config.FreePorts, "free-ports", false, "listen on any free ports, and write them to listeners.json in the state directory")
 	flags.BoolVar(&printConfig, "print-config", false, "validate and print the merged configuration, secrets masked, and exit")
 	return command

@@ -63,8 +63,17 @@ func (c *Client) Do(ctx context.Context, method, path string, header http.Header
 }
 
 // Status asks whether the sidecar is up. It answers once every hook accepted so far has gone down its pipelines.
-func (c *Client) Status(ctx context.Context) (status Status, err error) {
-	code, reply, err := c.Do(ctx, http.MethodGet, "/v1/status", nil, nil)
+func (c *Client) Status(ctx context.Context) (Status, error) {
+	return c.status(ctx, http.MethodGet, "/v1/status")
+}
+
+// Drain is Status after every open session and turn has been ended.
+func (c *Client) Drain(ctx context.Context) (Status, error) {
+	return c.status(ctx, http.MethodPost, "/v1/drain")
+}
+
+func (c *Client) status(ctx context.Context, method, path string) (status Status, err error) {
+	code, reply, err := c.Do(ctx, method, path, nil, nil)
 	if err != nil {
 		return status, err
 	}

@@ -11,6 +11,13 @@ import (
 	"github.com/airlock-otel/airlock/internal/cli"
 )
 
+// The flags of `airlock serve` that make it the sidecar of one `airlock run`. They name the user's own state
+// directory, and the folder of the run's local telemetry. Such a sidecar stops when its stdin closes.
+const (
+	JobUserStateFlag = "job-user-state"
+	JobTelemetryFlag = "job-telemetry"
+)
+
 // ServeCommand returns `airlock serve` on free ports, for a command that needs a sidecar of its own.
 func (p Paths) ServeCommand(env []string, args ...string) (*exec.Cmd, error) {
 	collector, err := Binary("otelcol-airlock")

@@ -73,6 +73,9 @@ func StateDir() (string, error) {
 // UserConfigDir returns the folder of the user's config.yaml.
 func UserConfigDir() (string, error) { return userDir("XDG_CONFIG_HOME", ".config") }
 
+// UserDataDir returns the folder in which `airlock run` keeps its overlays of the agents' settings.
+func UserDataDir() (string, error) { return userDir("XDG_DATA_HOME", ".local", "share") }
+
 // AdminConfigDir returns the folder of the administrator's config.yaml. No variable moves it.
 func AdminConfigDir() string {
 	if runtime.GOOS == "windows" {

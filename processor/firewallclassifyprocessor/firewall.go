@@ -64,6 +64,9 @@ func newFirewall(config *Config, set component.TelemetrySettings, version string
 	}
 
 	protected := ownPaths()
+	if dir, err := sidecar.StateDir(); err == nil { // under `airlock run` it is not the one with the exceptions
+		protected = append(protected, dir)
+	}
 	// A collector without a home directory still judges. Its denials have no id.
 	if dir, err := stateDirectory(config.StateDirectory); err == nil {
 		protected, f.grants = append(protected, dir), exceptions.NewStore(dir)

@@ -38,6 +38,7 @@ func newAPI(token, version string, judge *judge, dispatcher *dispatcher, telemet
 	a.routes.HandleFunc("POST /v1/hooks/{agent}", a.hook)
 	a.routes.HandleFunc("POST /v1/events", a.events)
 	a.routes.HandleFunc("GET /v1/status", a.status)
+	a.routes.HandleFunc("POST /v1/drain", a.drain)
 	a.routes.HandleFunc("GET /v1/ping", func(w http.ResponseWriter, _ *http.Request) { respond(w, http.StatusOK, nil) })
 	return a
 }
@@ -66,6 +67,15 @@ func (a *api) status(w http.ResponseWriter, r *http.Request) {
 	status := sidecar.Status{Version: a.version, LastHeard: maps.Clone(a.lastHeard)}
 	a.mutex.Unlock()
 	respond(w, http.StatusOK, status)
+}
+
+// drain is for a job that has no next start. A shutdown would end its sessions too, but only once retries have stopped.
+func (a *api) drain(w http.ResponseWriter, r *http.Request) {
+	if err := a.dispatcher.await(r.Context(), job{endSessions: true}); err != nil {
+		respond(w, http.StatusServiceUnavailable, problem{"the sidecar is stopping"})
+		return
+	}
+	a.status(w, r)
 }
 
 type problem struct {

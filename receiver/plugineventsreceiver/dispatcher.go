@@ -29,6 +29,8 @@ var errStopped = errors.New("plugin_events has stopped")
 
 type job struct {
 	records []session.Record
+	// endSessions ends every open session and turn.
+	endSessions bool
 	// done, when set, gets the pipelines' answer.
 	done chan error
 }
@@ -73,13 +75,17 @@ func (d *dispatcher) submit(records []session.Record) {
 
 // deliver returns once the records, and all that were queued before them, have gone down the pipelines.
 func (d *dispatcher) deliver(ctx context.Context, records []session.Record) error {
-	done := make(chan error, 1)
+	return d.await(ctx, job{records: records})
+}
+
+func (d *dispatcher) await(ctx context.Context, next job) error {
+	next.done = make(chan error, 1)
 	jobs := d.jobs
 	for {
 		select {
-		case jobs <- job{records, done}:
+		case jobs <- next:
 			jobs = nil
-		case err := <-done:
+		case err := <-next.done:
 			return err
 		case <-d.stopped:
 			return errStopped
@@ -128,6 +134,9 @@ func (d *dispatcher) handle(next job) {
 			d.flushHooks()
 		}
 		return
+	}
+	if next.endSessions {
+		d.tracker.Close()
 	}
 	d.flushHooks()
 	d.track(next.records)

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"errors"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/airlock-otel/airlock/internal/run"
+)
+
+func newRunCommand() *cobra.Command {
+	var job run.Job
+	command := &cobra.Command{
+		Use:   "run [flags] -- COMMAND...",
+		Short: "Run one command with a sidecar of its own, as in a CI job",
+		Long: `Start a sidecar, scan what the checkout brings, and run COMMAND with OpenCode,
+Claude Code, Codex and Gemini CLI wired to that sidecar. No set-up is needed, and
+no settings are changed. Then wait for the telemetry to be delivered.
+
+The exit code is the command's, or 1 if that is 0 and --fail-on applies:
+  blocked               the firewall blocked something
+  lost                  some telemetry was not delivered
+  silence               no event was seen
+  low, moderate, high   the scan found this risk or more: COMMAND is not launched`,
+		Example: `  airlock run -- claude -p "Fix the failing test"
+  airlock run --endpoint https://otel.example.com --fail-on blocked,high -- ./review.sh`,
+		Args: func(_ *cobra.Command, args []string) error {
+			switch {
+			case len(args) == 0:
+				return errors.New("there is no COMMAND to run")
+			case job.NoScan && job.FailOn.NeedsScan():
+				return errors.New("--fail-on names a risk, which --no-scan would never find")
+			}
+			return nil
+		},
+	}
+
+	forSidecar := pflag.NewFlagSet("serve", pflag.ContinueOnError)
+	job.Export.AddFlags(forSidecar)
+	flags := command.Flags()
+	flags.SetInterspersed(false)
+	flags.AddFlagSet(forSidecar)
+	configs := flags.StringArray("config", nil, "merge this collector YAML `FILE` over the sidecar's default (repeatable)")
+	flags.Var(&job.FailOn, "fail-on", "fail the job on any of these, comma-separated")
+	flags.DurationVar(&job.DrainTimeout, "drain-timeout", 30*time.Second, "keep trying to deliver for this `DURATION` after COMMAND has ended")
+	flags.StringSliceVar(&job.KeepEnv, "keep-env", nil, "pass on these `NAMES`, although the export uses them as credentials")
+	flags.BoolVar(&job.FailClosed, "fail-closed", false, "have the hooks deny what could not be checked")
+	flags.BoolVar(&job.NoScan, "no-scan", false, "do not scan the checkout")
+
+	command.RunE = func(command *cobra.Command, args []string) error {
+		forSidecar.VisitAll(func(flag *pflag.Flag) {
+			if flag.Changed {
+				job.ServeArgs = append(job.ServeArgs, "--"+flag.Name+"="+flag.Value.String())
+			}
+		})
+		for _, file := range *configs {
+			job.ServeArgs = append(job.ServeArgs, "--config="+file)
+		}
+		job.Command, job.Stderr = args, command.ErrOrStderr()
+		return job.Run(command.Context())
+	}
+	return command
+}
