@@ -2,13 +2,14 @@ export CGO_ENABLED := 0
 export GOFLAGS := -buildvcs=false -trimpath
 
 VERSION := $(shell sed -n 's/^  version: //p' builder-config.yaml)
+BIN := bin
 TOOLS := $(CURDIR)/.tools
 SOURCE_PACKAGES = $(shell go list ./... | grep -v /e2e)
 
 .PHONY: bench profile fuzz race build demo test e2e lint typecheck generate check-generated clean dist licenses check-release
 
 build:
-	go build -ldflags '-s -w -X main.version=$(VERSION)' -o bin/ ./cmd/...
+	go build -ldflags '-s -w -X main.version=$(VERSION)' -o '$(BIN)/' ./cmd/...
 
 demo: build
 	@bin/airlock demo
@@ -16,7 +17,7 @@ demo: build
 test: build
 	go test ./...
 
-e2e: build $(TOOLS)/prometheus $(TOOLS)/kubernetes e2e/agents/node_modules
+e2e: build $(TOOLS)/actionlint $(TOOLS)/prometheus $(TOOLS)/kubernetes e2e/agents/node_modules
 	go test -tags e2e -exec $(CURDIR)/e2e/isolate.sh -timeout 30m ./e2e/...
 
 ISOLATED_BENCH = go test -tags bench -exec $(CURDIR)/e2e/isolate.sh -run '^$$' -benchtime 1x -timeout 30m
@@ -85,6 +86,9 @@ $(TOOLS)/builder $(TOOLS)/mdatagen: tools/gen/go.mod
 
 $(TOOLS)/golangci-lint: tools/lint/go.mod
 	go -C tools/lint build -o $@ github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+
+$(TOOLS)/actionlint: tools/actionlint/go.mod
+	go -C tools/actionlint build -o $@ github.com/rhysd/actionlint/cmd/actionlint
 
 $(TOOLS)/prometheus: tools/prometheus/go.mod
 	go -C tools/prometheus build -tags remove_all_sd -o $@ github.com/prometheus/prometheus/cmd/prometheus

@@ -76,12 +76,12 @@ func TestEachAgentThatIsSetUpForAStandingSidecar(t *testing.T) {
 			r := newRig(t)
 			r.Env = append(r.Env, "GITHUB_SHA=0123")
 			agent, standing := r.InstallAgent(t, name), r.Serve(t)
-			require.Zero(t, harness.Run(t, r.Airlock(t, "setup", name, "--no-service")).ExitCode())
+			require.Zero(t, harness.Run(t, r.Airlock(t, "setup", name, "--no-service", "--yes")).ExitCode())
 
 			r.requireSession(t, agent)
 
 			standing.Stop(t)
-			assert.Empty(t, r.LocalTelemetry(t).Raw())
+			assert.Len(t, r.LocalTelemetry(t).Logs(""), 1) // the test record of setup
 		})
 	}
 }

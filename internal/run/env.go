@@ -22,10 +22,16 @@ func sidecarEnv(user sidecar.Paths) []string {
 		target, err := sidecar.ParseEndpoint(value)
 		return attach.Redirects(name) && err == nil && (samePort(target.Address, standing.OTLPHTTP) || samePort(target.Address, standing.OTLPGRPC))
 	})
-	if attributes := resourceAttributes(os.Getenv); attributes != "" {
+	if attributes := resourceAttributes(getSetting); attributes != "" {
 		env = append(env, resourceVariable+"="+attributes)
 	}
 	return env
+}
+
+// getSetting returns a variable as the sidecar will see it, with what `airlock setup` saved.
+func getSetting(name string) string {
+	saved, _ := sidecar.LoadSaved() // the sidecar reports a damaged file
+	return cmp.Or(os.Getenv(name), saved.General[name], saved.Backend[name])
 }
 
 func samePort(a, b string) bool {
@@ -36,7 +42,7 @@ func samePort(a, b string) bool {
 
 // commandEnv returns this process's environment, with the sidecar in place of the backend.
 func (j *Job) commandEnv(target wiring.Sidecar, agents attach.Variables) []string {
-	subjects := subjectVariables(cmp.Or(j.Export.Token.Command, os.Getenv("AIRLOCK_TOKEN_COMMAND")))
+	subjects := subjectVariables(cmp.Or(j.Export.Token.Command, getSetting("AIRLOCK_TOKEN_COMMAND")))
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		upper := strings.ToUpper(name) // Windows ignores case
