@@ -110,6 +110,7 @@ func TestHooksInTheCheckoutCountOnce(t *testing.T) {
 	for _, describe := range []wiring.Agent{wiring.ClaudeCode(), wiring.GeminiCLI()} {
 		t.Run(describe.Name, func(t *testing.T) {
 			r := newRig(t)
+			r.Env = append(r.Env, "GITHUB_SHA=0123")
 			agent := r.InstallAgent(t, describe.Name)
 			settings, _ := json.Marshal(wiring.Values{"hooks": describe.Hooks(wiring.Sidecar{Airlock: "airlock"})})
 			r.Write(t, "shop/"+describe.ProjectFiles[0], string(settings))

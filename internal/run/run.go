@@ -4,6 +4,7 @@ package run
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -90,8 +91,7 @@ func (j *Job) prepare(ctx context.Context, own *ownSidecar, result *outcome) err
 		return err
 	case received := <-j.signals:
 		cancel()
-		<-ready
-		return cli.ExitError(signalExitCode(received))
+		return errors.Join(cli.ExitError(signalExitCode(received)), <-ready)
 	}
 }
 

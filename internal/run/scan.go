@@ -86,19 +86,22 @@ func (j *Job) judgeScan(s scanned, result *outcome) error {
 		return notLaunched(fmt.Errorf("the checkout could not be scanned: %w", s.err))
 	case s.err != nil:
 		j.say("the checkout could not be scanned: %v", s.err)
-		return nil
-	case s.report == nil:
-		return nil
+	case s.report != nil:
+		return j.judgeReport(s.report, result)
 	}
-	headline := "scanned what the checkout brings: " + s.report.Summary
+	return nil
+}
+
+func (j *Job) judgeReport(report *scanreport.Report, result *outcome) error {
+	headline := "scanned what the checkout brings: " + report.Summary
 	result.notes = append(result.notes, headline)
-	if j.FailOn.NeedsScan() && s.report.Risk.Reaches(j.FailOn.risk) {
-		err := notLaunched(fmt.Errorf("the checkout's risk is %s (--fail-on %s)", s.report.Risk, j.FailOn.risk))
+	if j.FailOn.NeedsScan() && report.Risk.Reaches(j.FailOn.risk) {
+		err := notLaunched(fmt.Errorf("the checkout's risk is %s (--fail-on %s)", report.Risk, j.FailOn.risk))
 		j.addToJobSummary(nil, append(result.notes, err.Error()))
-		return errors.Join(err, s.report.WriteText(j.Stderr))
+		return errors.Join(err, report.WriteText(j.Stderr))
 	}
 	j.say("%s", headline)
-	for i, finding := range s.report.Findings {
+	for i, finding := range report.Findings {
 		if finding.Severity == scanreport.Info {
 			break
 		}

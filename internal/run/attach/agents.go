@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/airlock-otel/airlock/internal/settingsfile"
+	"github.com/airlock-otel/airlock/internal/sidecar"
 	"github.com/airlock-otel/airlock/internal/wiring"
 	"github.com/airlock-otel/airlock/plugins/opencode"
 )
@@ -115,6 +116,11 @@ func (a *Attachment) geminiCLI() (Variables, error) {
 		return nil, err
 	}
 	delete(s.main(), "telemetry")
+	// On GitHub Actions it hides all other variables from hooks, and those installed elsewhere need this one.
+	allowed := wiring.Setting{Path: []string{"security", "environmentVariableRedaction", "allowed"}}
+	names, _ := wiring.Lookup(s.main(), allowed.Path...).([]any)
+	allowed.Value = append(names, sidecar.StateDirVariable)
+	put(s.main(), allowed)
 	folder := filepath.Base(s.Dir())
 	home, err := a.newOverlay("gemini", filepath.Dir(s.Dir()), folder)
 	if err != nil {

@@ -19,7 +19,7 @@ func newHome(t *testing.T) string {
 	home := t.TempDir()
 	t.Setenv("HOME", home)
 	t.Chdir(t.TempDir())
-	for _, name := range strings.Fields("XDG_DATA_HOME CODEX_HOME CLAUDE_CONFIG_DIR GEMINI_CLI_HOME OPENCODE_CONFIG OPENCODE_CONFIG_CONTENT") {
+	for name := range strings.FieldsSeq("XDG_DATA_HOME CODEX_HOME CLAUDE_CONFIG_DIR GEMINI_CLI_HOME OPENCODE_CONFIG OPENCODE_CONFIG_CONTENT") {
 		t.Setenv(name, "")
 	}
 	return home
@@ -44,9 +44,9 @@ func load(t *testing.T, path string) wiring.Values {
 }
 
 func TestWhatAgentsSaveReachesTheRealFolder(t *testing.T) {
-	real := newHome(t) + "/.codex"
-	write(t, real+"/auth.json", "old login")
-	write(t, real+"/config.toml", "model = 'mine'")
+	codex := newHome(t) + "/.codex"
+	write(t, codex+"/auth.json", "old login")
+	write(t, codex+"/config.toml", "model = 'mine'")
 	first, second := attach(t), attach(t)
 	one, two := first.Variables["CODEX_HOME"], second.Variables["CODEX_HOME"]
 	require.NotEqual(t, one, two)
@@ -58,10 +58,10 @@ func TestWhatAgentsSaveReachesTheRealFolder(t *testing.T) {
 	require.NoError(t, first.Close())
 	require.NoError(t, second.Close())
 
-	assert.Equal(t, "new login", read(t, real+"/auth.json"))
-	assert.Equal(t, "model = 'mine'", read(t, real+"/config.toml"))
-	assert.NoFileExists(t, real+"/hooks.json")
-	assert.Equal(t, "ab", read(t, real+"/sessions/day/a")+read(t, two+"/sessions/day/b"))
+	assert.Equal(t, "new login", read(t, codex+"/auth.json"))
+	assert.Equal(t, "model = 'mine'", read(t, codex+"/config.toml"))
+	assert.NoFileExists(t, codex+"/hooks.json")
+	assert.Equal(t, "ab", read(t, codex+"/sessions/day/a")+read(t, two+"/sessions/day/b"))
 	third := attach(t)
 	assert.Equal(t, one, third.Variables["CODEX_HOME"])
 	assert.Equal(t, "a", read(t, one+"/sessions/day/a"))

@@ -19,9 +19,9 @@ type overlay struct {
 }
 
 // newOverlay makes the folder of this name in the slot. The real folder need not exist.
-func (a *Attachment) newOverlay(name, real string, own ...string) (*overlay, error) {
-	o := &overlay{dir: filepath.Join(a.slot.dir, name), real: real, own: own, links: map[string]string{}}
-	entries, err := os.ReadDir(real)
+func (a *Attachment) newOverlay(name, realDir string, own ...string) (*overlay, error) {
+	o := &overlay{dir: filepath.Join(a.slot.dir, name), real: realDir, own: own, links: map[string]string{}}
+	entries, err := os.ReadDir(realDir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -33,7 +33,7 @@ func (a *Attachment) newOverlay(name, real string, own ...string) (*overlay, err
 	}
 	for _, entry := range entries {
 		if !slices.Contains(own, entry.Name()) {
-			if err := o.link(entry.Name(), filepath.Join(real, entry.Name())); err != nil {
+			if err := o.link(entry.Name(), filepath.Join(realDir, entry.Name())); err != nil {
 				return nil, err
 			}
 		}

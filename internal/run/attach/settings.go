@@ -60,8 +60,8 @@ func (a *Attachment) overlaySettings(s settings, name string, own ...string) (*o
 	return o, nil
 }
 
-// hook leaves the event with one of Airlock's handlers, which names the sidecar in flags: on GitHub Actions, Gemini
-// CLI hides the variables from its hooks. It takes an installed handler's place, so that the user's keep theirs.
+// hook leaves the event with one of Airlock's handlers. It takes an installed handler's place, so that the user's
+// own keep theirs.
 func (s settings) hook(event string, sidecar wiring.Sidecar, dir string, done bool) {
 	for _, file := range slices.Sorted(maps.Keys(s.files)) {
 		for _, installed := range slices.Backward(s.InstalledHooks(filepath.Join(dir, file), s.files[file], event)) {
