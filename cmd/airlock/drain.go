@@ -17,7 +17,7 @@ func newDrainCommand() *cobra.Command {
 	var timeout time.Duration
 	command := &cobra.Command{
 		Use:    "drain",
-		Short:  "Wait until the sidecar's queues are empty",
+		Short:  "End the open sessions, and wait until the queues are empty",
 		Hidden: true,
 		Args:   cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -42,7 +42,7 @@ func drain(ctx context.Context, deadline time.Time) error {
 		return err
 	}
 	defer client.Close()
-	if _, err := client.Status(ctx); err != nil {
+	if _, err := client.Drain(ctx); err != nil {
 		return err
 	}
 	for ; ; time.Sleep(200 * time.Millisecond) {
