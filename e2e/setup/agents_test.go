@@ -88,9 +88,7 @@ func TestTotalsEqualWhatWasServedAndRemoveRestores(t *testing.T) {
 
 		setup(t, a.Home, a.Name, "--remove")
 
-		// Codex adds its trust of the checkout to the file.
-		restored, _, _ := strings.Cut(a.Home.Read(t, settingsOf[a.Name]), "\n[projects.")
-		assert.Equal(t, a.original, restored)
+		assert.Equal(t, a.original, a.Home.Read(t, settingsOf[a.Name]))
 		assert.NoFileExists(t, filepath.Join(a.Home.Dir, codexHooks))
 	})
 }
