@@ -76,6 +76,7 @@ service:
     logs:
       disable_stacktrace: true
       disable_caller: true
+      disable_zap_resource: true
       # The exporters log every retry and every lost batch. The counters stay exact.
       sampling: {enabled: true, tick: 5m, initial: 10, thereafter: 1000}
     metrics:

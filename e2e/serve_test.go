@@ -102,6 +102,7 @@ func TestOneSidecarPerStateDirectoryAndRecoveryFromACrash(t *testing.T) {
 	second := harness.Run(t, home.Airlock(t, "serve", "--free-ports"))
 	assert.Equal(t, 1, second.ExitCode())
 	assert.Contains(t, second.Stderr(), "a sidecar is already running")
+	assert.Contains(t, first.Stderr(), "nothing leaves this machine")
 
 	info, err := os.Stat(home.Paths.State)
 	require.NoError(t, err)

@@ -15,7 +15,6 @@ import (
 
 	"github.com/airlock-otel/airlock/e2e/harness"
 	"github.com/airlock-otel/airlock/internal/event"
-	"github.com/airlock-otel/airlock/internal/hook"
 )
 
 // denialOf is where each agent's reply says "no".
@@ -83,9 +82,7 @@ func TestUncheckedHooksAreNeutralAndTheUserIsToldOncePerSession(t *testing.T) {
 				assert.Contains(t, told["systemMessage"].Str, "nothing is being checked")
 			}
 			assert.Equal(t, "{}\n", run(t, home, toolCall(event.Codex, "first", "ls"), event.Codex).Output())
-			hooks, sessions := hook.Unchecked(home.Paths)
-			assert.EqualValues(t, 3, hooks)
-			assert.Equal(t, 2, sessions)
+			assert.Contains(t, harness.Run(t, home.Airlock(t, "doctor")).Stdout(), "3 prompts and tool calls in 2 sessions could not be checked")
 		})
 	}
 }

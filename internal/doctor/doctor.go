@@ -13,6 +13,7 @@ import (
 	"go.opentelemetry.io/collector/confmap"
 
 	"github.com/airlock-otel/airlock/internal/cli"
+	"github.com/airlock-otel/airlock/internal/hook"
 	"github.com/airlock-otel/airlock/internal/serve"
 	"github.com/airlock-otel/airlock/internal/sidecar"
 	"github.com/airlock-otel/airlock/internal/wiring"
@@ -74,6 +75,10 @@ func Examine(ctx context.Context, config serve.Config) *Report {
 		r.ok("sidecar", "version %s, process %d", status.Version, live.PID)
 		r.checkStarted(paths)
 	}
+	if hooks, sessions := hook.Unchecked(paths); hooks > 0 {
+		r.warn("sidecar", fmt.Sprintf("%d prompts and tool calls in %d sessions could not be checked in the last week", hooks, sessions),
+			"keep the sidecar running as a service (`airlock setup`)")
+	}
 	r.checkPermissions(paths)
 	s := wiring.SidecarAt(paths, listeners)
 	r.checkAgents(s, status)
@@ -113,7 +118,7 @@ func examineFile(ctx context.Context, path string) *Report {
 func (r *Report) checkPipelines(conf *confmap.Conf) {
 	hazards := serve.Hazards(conf)
 	if len(hazards) == 0 {
-		r.ok("configuration", "all OTLP is stripped, and nothing batches ahead of the firewall")
+		r.ok("configuration", "all OTLP is stripped, and nothing stands ahead of the firewall")
 	}
 	for _, hazard := range hazards {
 		if hazard.Weak {

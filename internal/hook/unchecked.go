@@ -16,8 +16,8 @@ import (
 	"github.com/airlock-otel/airlock/internal/sidecar"
 )
 
-// UncheckedRetention is how long a hook that went unchecked is remembered.
-const UncheckedRetention = 7 * 24 * time.Hour
+// uncheckedRetention is how long a hook that went unchecked is remembered.
+const uncheckedRetention = 7 * 24 * time.Hour
 
 // unchecked returns the reply to a hook that the sidecar did not judge.
 func (r *relay) unchecked(cause error, stderr io.Writer) []byte {
@@ -80,12 +80,12 @@ func (r *relay) countUnchecked(session string) (first bool) {
 	return true
 }
 
-// Unchecked returns how many prompts and tool calls went unchecked within UncheckedRetention, and in how many
+// Unchecked returns how many prompts and tool calls went unchecked in the last week, and in how many
 // sessions. It deletes older counts.
 func Unchecked(paths sidecar.Paths) (hooks int64, sessions int) {
 	entries, _ := os.ReadDir(uncheckedDir(paths)) // absent until the first
 	for _, entry := range entries {
-		if info, err := entry.Info(); err != nil || time.Since(info.ModTime()) > UncheckedRetention {
+		if info, err := entry.Info(); err != nil || time.Since(info.ModTime()) > uncheckedRetention {
 			_ = os.Remove(filepath.Join(uncheckedDir(paths), entry.Name())) // another hook may have
 		} else {
 			hooks, sessions = hooks+info.Size(), sessions+1

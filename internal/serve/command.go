@@ -3,8 +3,11 @@ package serve
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -38,6 +41,8 @@ What ` + "`airlock setup`" + ` saved applies unless a flag or a variable says ot
 			args = append(args, "print-config")
 		} else if err := merged.prepare(); err != nil {
 			return err
+		} else if job.userState == "" {
+			command.PrintErrln(merged.summary())
 		}
 		for _, source := range merged.Sources {
 			args = append(args, "--config", source)
@@ -93,4 +98,19 @@ func (m *Merged) prepare() error {
 		return err
 	}
 	return m.Paths.WriteListeners(listeners)
+}
+
+// summary says the one thing that a person starting the sidecar needs to be sure of: where telemetry goes.
+func (m *Merged) summary() string {
+	var others []string
+	for _, r := range routes(m.Conf) {
+		if typeOf(r.exporter) != "file" && !slices.Contains(others, r.exporter) {
+			others = append(others, r.exporter)
+		}
+	}
+	exports := "nothing leaves this machine"
+	if len(others) > 0 {
+		exports = "it is exported through " + strings.Join(others, ", ")
+	}
+	return fmt.Sprintf("airlock: shape-only telemetry is kept in %s, and %s", m.Paths.Telemetry(), exports)
 }

@@ -2,12 +2,17 @@ package serve
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
 	"go.opentelemetry.io/collector/confmap"
+
+	"github.com/airlock-otel/airlock/internal/sidecar"
 )
 
 // Hazard is a way through the pipelines that breaks one of Airlock's promises.
@@ -28,7 +33,8 @@ type route struct {
 // Hazards checks every route of a collector configuration.
 func Hazards(conf *confmap.Conf) (hazards []Hazard) {
 	all := routes(conf)
-	found := firewallHazards(all)
+	_, err := os.Stat(sidecar.FirewallLockFile())
+	found := firewallHazards(all, !errors.Is(err, fs.ErrNotExist))
 	for _, r := range all {
 		found = append(found, r.privacyHazards(conf)...)
 	}
@@ -123,21 +129,29 @@ func (r route) privacyHazards(conf *confmap.Conf) (hazards []Hazard) {
 }
 
 // firewallHazards looks at the routes of hooks. One with the firewall is enough to give a verdict.
-func firewallHazards(all []route) (hazards []Hazard) {
+// firewallHazards finds hooks that would get no verdict. Under the administrator's lock, none of that is the user's choice.
+func firewallHazards(all []route, locked bool) (hazards []Hazard) {
 	const fix = "put firewall_classify first in the processors of the logs pipeline"
-	hooked, guarded := false, false
+	guarded := map[string]bool{}
 	for _, r := range all {
-		if typeOf(r.receiver) != "plugin_events" || typeOf(r.pipelines[0]) != "logs" {
+		if typeOf(r.receiver) != "plugin_events" {
 			continue
 		}
-		firewall, batch := r.position("firewall_classify"), r.position("batch")
-		hooked, guarded = true, guarded || firewall >= 0
-		if batch >= 0 && batch < firewall {
-			hazards = append(hazards, Hazard{What: fmt.Sprintf("%s batches ahead of the firewall, so no hook gets a verdict", r), Fix: fix})
+		firewall := r.position("firewall_classify")
+		guarded[r.receiver] = guarded[r.receiver] || firewall >= 0 && typeOf(r.pipelines[0]) == "logs"
+		// The question to the firewall is an empty batch, which most processors hold back or drop.
+		for _, ahead := range r.processors[:max(firewall, 0)] {
+			hazard := Hazard{What: fmt.Sprintf("%s has %s ahead of the firewall, so no hook gets a verdict", r, ahead), Fix: fix}
+			if typeOf(ahead) == "memory_limiter" {
+				hazard.What, hazard.Weak = hazard.What+" when memory is short", !locked
+			}
+			hazards = append(hazards, hazard)
 		}
 	}
-	if hooked && !guarded {
-		return []Hazard{{Weak: true, What: "no logs pipeline has the firewall, so nothing is stopped", Fix: fix}}
+	for _, receiver := range slices.Sorted(maps.Keys(guarded)) {
+		if !guarded[receiver] {
+			hazards = append(hazards, Hazard{Weak: !locked, What: "no logs pipeline of " + receiver + " has the firewall, so nothing is stopped", Fix: fix})
+		}
 	}
 	return hazards
 }

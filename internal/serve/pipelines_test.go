@@ -42,12 +42,12 @@ service:
 		"a batch before a connector": {`
     logs/in: {receivers: [plugin_events], processors: [batch/2], exporters: [forward]}
     logs/out: {receivers: [forward], processors: [firewall_classify], exporters: [debug]}`,
-			[]string{"pipeline logs/in > logs/out batches ahead of the firewall, so no hook gets a verdict"}},
+			[]string{"pipeline logs/in > logs/out has batch/2 ahead of the firewall, so no hook gets a verdict"}},
 		"a second pipeline needs no firewall": {`
     logs: {receivers: [plugin_events], processors: [firewall_classify, batch], exporters: [file]}
     logs/copy: {receivers: [plugin_events], exporters: [debug]}`, nil},
 		"no firewall": {`
-    logs: {receivers: [plugin_events], exporters: [debug]}`, []string{"no logs pipeline has the firewall, so nothing is stopped"}},
+    logs: {receivers: [plugin_events], exporters: [debug]}`, []string{"no logs pipeline of plugin_events has the firewall, so nothing is stopped"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			conf, err := Resolve(t.Context(), "yaml:"+components+c.pipelines)
@@ -58,5 +58,21 @@ service:
 			}
 			assert.Equal(t, c.want, found)
 		})
+	}
+}
+
+func TestTheLockMakesEveryWayAroundTheFirewallAFault(t *testing.T) {
+	for _, pipelines := range []string{
+		"logs: {receivers: [plugin_events], exporters: [debug]}",
+		"logs: {receivers: [plugin_events], processors: [memory_limiter, firewall_classify], exporters: [debug]}",
+		"logs: {receivers: [plugin_events], processors: [firewall_classify], exporters: [debug]}, traces: {receivers: [plugin_events/2], exporters: [debug]}",
+	} {
+		conf, err := Resolve(t.Context(), "yaml:service: {pipelines: {"+pipelines+"}}")
+		require.NoError(t, err)
+		for _, locked := range []bool{false, true} {
+			hazards := firewallHazards(routes(conf), locked)
+			require.Len(t, hazards, 1, pipelines)
+			assert.Equal(t, !locked, hazards[0].Weak, pipelines)
+		}
 	}
 }

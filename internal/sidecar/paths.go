@@ -84,6 +84,9 @@ func AdminConfigDir() string {
 	return "/etc/airlock"
 }
 
+// FirewallLockFile returns the path of the administrator's firewall settings, which no other file can override.
+func FirewallLockFile() string { return filepath.Join(AdminConfigDir(), "firewall.yaml") }
+
 // userDir follows the XDG layout on every platform, as the agents do.
 func userDir(variable string, underHome ...string) (string, error) {
 	if base := os.Getenv(variable); filepath.IsAbs(base) {

@@ -3,7 +3,6 @@ package firewallclassifyprocessor
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 
 	"github.com/airlock-otel/airlock/internal/event"
 	"github.com/airlock-otel/airlock/internal/sidecar"
@@ -33,7 +32,7 @@ func defaultConfig() *Config {
 		Mode:         event.Block,
 		AnnotateOTLP: true,
 		Silmaril:     silmaril.Config{Evidence: silmaril.EvidenceConfig{Enabled: true}},
-		lockFile:     filepath.Join(sidecar.AdminConfigDir(), "firewall.yaml"),
+		lockFile:     sidecar.FirewallLockFile(),
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/airlock-otel/airlock/internal/event"
 )
@@ -149,22 +148,5 @@ func TestABrokenLockStopsStartUp(t *testing.T) {
 	for _, lock := range []string{"mode: [", "mode: off", "processors: {}", "mode: warn\n---\nmode: block", "mode: warn\nmode: block"} {
 		_, err := parseConfig(t, "", lock)
 		assert.ErrorContains(t, err, "firewall.yaml", lock)
-	}
-}
-
-func TestTheLockRefusesPipelinesWithoutTheFirewall(t *testing.T) {
-	locked, err := parseConfig(t, "", "mode: block")
-	require.NoError(t, err)
-	for pipelines, accepted := range map[string]bool{
-		"logs/hooks: {receivers: [plugin_events], processors: [firewall_classify, batch]}, traces: {receivers: [plugin_events]}": true,
-		"logs: {receivers: [otlp]}":                                                        true,
-		"logs/hooks: {receivers: [plugin_events], processors: [batch]}":                    false,
-		"logs/hooks: {receivers: [plugin_events], processors: [batch, firewall_classify]}": false,
-		"traces: {receivers: [plugin_events/mine], processors: [firewall_classify]}":       false,
-	} {
-		conf, err := parseOneDocument([]byte("service: {pipelines: {" + pipelines + "}}"))
-		require.NoError(t, err)
-		assert.Equal(t, accepted, checkPipelines(conf, locked.lockFile) == nil, pipelines)
-		assert.NoError(t, checkPipelines(conf, locked.lockFile+".absent"))
 	}
 }

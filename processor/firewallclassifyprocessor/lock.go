@@ -3,19 +3,14 @@ package firewallclassifyprocessor
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
-	"maps"
 	"os"
-	"slices"
-	"strings"
 
 	"go.opentelemetry.io/collector/confmap"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/airlock-otel/airlock/internal/event"
-	"github.com/airlock-otel/airlock/processor/firewallclassifyprocessor/internal/metadata"
 	"github.com/airlock-otel/airlock/processor/firewallclassifyprocessor/internal/policy"
 	"github.com/airlock-otel/airlock/processor/firewallclassifyprocessor/internal/silmaril"
 )
@@ -69,43 +64,4 @@ func parseOneDocument(text []byte) (*confmap.Conf, error) {
 			return nil, errors.New("more than one YAML document: remove the --- between them")
 		}
 	}
-}
-
-// CheckPipelines refuses a collector configuration that would get around the administrator's lock by leaving the
-// processor out. A processor cannot see that for itself, so whatever launches the collector asks.
-func CheckPipelines(collector *confmap.Conf) error {
-	return checkPipelines(collector, defaultConfig().lockFile)
-}
-
-func checkPipelines(collector *confmap.Conf, lockFile string) error {
-	if _, err := os.Stat(lockFile); errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	var config struct {
-		Service struct {
-			Pipelines map[string]struct {
-				Receivers  []string `mapstructure:"receivers"`
-				Processors []string `mapstructure:"processors"`
-			} `mapstructure:"pipelines"`
-		} `mapstructure:"service"`
-	}
-	if err := collector.Unmarshal(&config, confmap.WithIgnoreUnused()); err != nil {
-		return err
-	}
-	is := func(id, componentType string) bool {
-		return id == componentType || strings.HasPrefix(id, componentType+"/")
-	}
-	guarded := map[string]bool{}
-	for id, pipeline := range config.Service.Pipelines {
-		first := len(pipeline.Processors) > 0 && is(pipeline.Processors[0], metadata.Type.String())
-		for _, receiver := range pipeline.Receivers {
-			guarded[receiver] = guarded[receiver] || first && is(id, "logs")
-		}
-	}
-	for _, receiver := range slices.Sorted(maps.Keys(guarded)) {
-		if is(receiver, "plugin_events") && !guarded[receiver] {
-			return fmt.Errorf("%s locks the firewall: %s must stand first in a logs pipeline of %s", lockFile, metadata.Type, receiver)
-		}
-	}
-	return nil
 }

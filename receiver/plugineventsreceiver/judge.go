@@ -10,6 +10,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"go.opentelemetry.io/collector/consumer"
 	"go.opentelemetry.io/collector/pdata/plog"
+	"go.uber.org/zap"
 
 	"github.com/airlock-otel/airlock/internal/event"
 	"github.com/airlock-otel/airlock/receiver/plugineventsreceiver/internal/checkout"
@@ -18,15 +19,16 @@ import (
 
 // judge is the last stage that sees content: it asks the firewall, and returns the events' shapes.
 type judge struct {
-	logs consumer.Logs
+	logs   consumer.Logs
+	logger *zap.Logger
 	// noFirewall is set once an inquiry has come back unread, so that exporters see at most one empty batch.
 	noFirewall atomic.Bool
 	workspaces *lru.Cache[[2]string, string]
 	home       string
 }
 
-func newJudge(logs consumer.Logs) *judge {
-	j := &judge{logs: logs}
+func newJudge(logs consumer.Logs, logger *zap.Logger) *judge {
+	j := &judge{logs: logs, logger: logger}
 	j.noFirewall.Store(logs == nil)
 	j.workspaces, _ = lru.New[[2]string, string](session.MaxSessions) // fails only for a size below 1
 	j.home, _ = os.UserHomeDir()
@@ -41,8 +43,8 @@ func (j *judge) examine(ctx context.Context, e event.Event, ask bool) (session.R
 	if ask && !j.noFirewall.Load() {
 		inquiry := &event.Inquiry{Event: &e}
 		err := j.logs.ConsumeLogs(event.WithInquiry(ctx, inquiry), plog.NewLogs())
-		if err == nil && !inquiry.Read() {
-			j.noFirewall.Store(true)
+		if err == nil && !inquiry.Read() && !j.noFirewall.Swap(true) {
+			j.logger.Warn("Hooks are not judged: firewall_classify is not first in a logs pipeline")
 		}
 		verdict = inquiry.Close()
 	}

@@ -71,7 +71,7 @@ func (r *pluginEvents) start(ctx context.Context, host component.Host) error {
 	if err != nil {
 		return fmt.Errorf("token_file: %w", err)
 	}
-	handler := newAPI(token, r.settings.BuildInfo.Version, newJudge(r.pipelines.logs), r.dispatcher, r.telemetry)
+	handler := newAPI(token, r.settings.BuildInfo.Version, newJudge(r.pipelines.logs, r.settings.Logger), r.dispatcher, r.telemetry)
 	server, err := config.ToServer(ctx, host.GetExtensions(), r.settings.TelemetrySettings, handler)
 	if err != nil {
 		return err
