@@ -1,3 +1,4 @@
+// The generated files make this the collector. This one adds the airlock commands that need its libraries.
 package main
 
 import (

@@ -90,7 +90,7 @@ func (a *Agent) installOpenCode(t testing.TB) {
 	a.headless = func(prompt string, flags []string) []string {
 		return append(append([]string{"run"}, flags...), "--", prompt)
 	}
-	for _, feature := range strings.Fields("AUTOUPDATE MODELS_FETCH LSP_DOWNLOAD DEFAULT_PLUGINS CLAUDE_CODE EXTERNAL_SKILLS") {
+	for feature := range strings.FieldsSeq("AUTOUPDATE MODELS_FETCH LSP_DOWNLOAD DEFAULT_PLUGINS CLAUDE_CODE EXTERNAL_SKILLS") {
 		a.Home.Env = append(a.Home.Env, "OPENCODE_DISABLE_"+feature+"=1")
 	}
 	a.Home.Env = append(a.Home.Env, "npm_config_offline=true")

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -74,7 +75,7 @@ func (m *Model) Script(marker string, steps ...Step) {
 func (m *Model) Requests() []string {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	return m.requests[:len(m.requests):len(m.requests)]
+	return slices.Clone(m.requests)
 }
 
 // Received returns all of Requests as one text.
