@@ -9,11 +9,11 @@ receivers:
       grpc:
         endpoint: 127.0.0.1:14317
         max_recv_msg_size_mib: 20
-        middlewares: [{id: memory_limiter}]
+        middlewares: [{id: intake_guard}]
       http:
         endpoint: 127.0.0.1:14318
         read_timeout: 30s
-        middlewares: [{id: memory_limiter}]
+        middlewares: [{id: intake_guard}]
 
 processors:
   firewall_classify:
@@ -38,11 +38,7 @@ exporters:
     rotation: {max_megabytes: 32, max_backups: 1}
 
 extensions:
-  # In front of OTLP only: an agent sends that again after a refusal, but never a hook.
-  memory_limiter:
-    check_interval: 1s
-    limit_mib: 224
-    spike_limit_mib: 32
+  intake_guard:
   file_storage:
     directory: ${env:AIRLOCK_STATE_DIR:-${env:HOME:-.}/.local/state/airlock}/storage
     create_directory: true
@@ -58,7 +54,7 @@ extensions:
       cleanup_on_start: true
 
 service:
-  extensions: [memory_limiter, file_storage]
+  extensions: [intake_guard, file_storage]
   pipelines:
     logs:
       receivers: [plugin_events, otlp]

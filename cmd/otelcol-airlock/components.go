@@ -4,6 +4,7 @@ package main
 
 import (
 	deliveryguardextension "github.com/airlock-otel/airlock/extension/deliveryguardextension"
+	intakeguardextension "github.com/airlock-otel/airlock/extension/intakeguardextension"
 	tokencommandauthextension "github.com/airlock-otel/airlock/extension/tokencommandauthextension"
 	agentusageprocessor "github.com/airlock-otel/airlock/processor/agentusageprocessor"
 	contentstripprocessor "github.com/airlock-otel/airlock/processor/contentstripprocessor"
@@ -59,6 +60,7 @@ func components() (otelcol.Factories, error) {
 	factories.Extensions, err = otelcol.MakeFactoryMap[extension.Factory](
 		tokencommandauthextension.NewFactory(),
 		deliveryguardextension.NewFactory(),
+		intakeguardextension.NewFactory(),
 		memorylimiterextension.NewFactory(),
 		filestorage.NewFactory(),
 		healthcheckextension.NewFactory(),
@@ -70,6 +72,7 @@ func components() (otelcol.Factories, error) {
 	factories.ExtensionModules = makeModulesMap(factories.Extensions, map[component.Type]string{
 		tokencommandauthextension.NewFactory().Type(): "github.com/airlock-otel/airlock v0.0.0",
 		deliveryguardextension.NewFactory().Type():    "github.com/airlock-otel/airlock v0.0.0",
+		intakeguardextension.NewFactory().Type():      "github.com/airlock-otel/airlock v0.0.0",
 		memorylimiterextension.NewFactory().Type():    "go.opentelemetry.io/collector/extension/memorylimiterextension v0.165.0",
 		filestorage.NewFactory().Type():               "github.com/open-telemetry/opentelemetry-collector-contrib/extension/storage/filestorage v0.165.0",
 		healthcheckextension.NewFactory().Type():      "github.com/open-telemetry/opentelemetry-collector-contrib/extension/healthcheckextension v0.165.0",

@@ -1,0 +1,76 @@
+package intakeguardextension
+
+import (
+	"context"
+	"reflect"
+
+	"go.opentelemetry.io/collector/extension/extensionmiddleware"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/encoding"
+	"google.golang.org/grpc/encoding/proto"
+	"google.golang.org/grpc/mem"
+	"google.golang.org/grpc/stats"
+	"google.golang.org/grpc/tap"
+)
+
+var _ extensionmiddleware.GRPCServer = (*guard)(nil)
+
+// GetGRPCServerOptions serves a receiver's `middlewares` setting. An interceptor would come too late: it gets the
+// request decoded.
+func (g *guard) GetGRPCServerOptions(context.Context) ([]grpc.ServerOption, error) {
+	return []grpc.ServerOption{
+		grpc.InTapHandle(g.limitTime),
+		grpc.StatsHandler(callTurns{g}),
+		// A call that waits buffers no more than this. The window opens for the whole message once it is read.
+		grpc.StaticStreamWindowSize(smallBytes),
+		grpc.ForceServerCodecV2(checkingCodec{encoding.GetCodecV2(proto.Name), g}),
+	}, nil
+}
+
+// limitTime ends a call that stalls or gets no turn with DeadlineExceeded, after which senders try again.
+func (g *guard) limitTime(ctx context.Context, _ *tap.Info) (context.Context, error) {
+	ctx, cancel := context.WithTimeout(ctx, g.cfg.Timeout)
+	context.AfterFunc(ctx, cancel)
+	return ctx, nil
+}
+
+// callTurns has each call wait for a turn before its message is read. All count as large: the size is not known yet.
+type callTurns struct{ *guard }
+
+type hasTurnKey struct{}
+
+func (c callTurns) TagRPC(ctx context.Context, _ *stats.RPCTagInfo) context.Context {
+	return context.WithValue(ctx, hasTurnKey{}, new(bool))
+}
+
+func (c callTurns) HandleRPC(ctx context.Context, event stats.RPCStats) {
+	hasTurn, _ := ctx.Value(hasTurnKey{}).(*bool)
+	switch event.(type) {
+	case *stats.Begin:
+		if *hasTurn = c.large.take(ctx) == nil; !*hasTurn {
+			c.countRefused(ctx, "busy")
+		}
+	case *stats.End:
+		if *hasTurn {
+			c.large.giveBack()
+		}
+	}
+}
+
+func (callTurns) TagConn(ctx context.Context, _ *stats.ConnTagInfo) context.Context { return ctx }
+
+func (callTurns) HandleConn(context.Context, stats.ConnStats) {}
+
+type checkingCodec struct {
+	encoding.CodecV2
+	guard *guard
+}
+
+func (c checkingCodec) Unmarshal(data mem.BufferSlice, request any) error {
+	body := data.Materialize()
+	if !protobufFits(body, reflect.TypeOf(request).String(), c.guard.cfg.MaxValues) {
+		c.guard.countRefused(context.Background(), "too_complex")
+		return c.guard.errTooComplex
+	}
+	return c.CodecV2.Unmarshal(mem.BufferSlice{mem.SliceBuffer(body)}, request)
+}

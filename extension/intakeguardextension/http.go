@@ -1,0 +1,82 @@
+package intakeguardextension
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"go.opentelemetry.io/collector/extension/extensionmiddleware"
+)
+
+var _ extensionmiddleware.HTTPServer = (*guard)(nil)
+
+// GetHTTPHandler serves a receiver's `middlewares` setting. A middleware gets the body decompressed.
+func (g *guard) GetHTTPHandler(context.Context) (extensionmiddleware.WrapHTTPHandlerFunc, error) {
+	return func(_ context.Context, next http.Handler) (http.Handler, error) {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if err := g.serve(w, r, next); err != nil {
+				g.refuse(w, r, err)
+			}
+		}), nil
+	}, nil
+}
+
+func (g *guard) serve(w http.ResponseWriter, r *http.Request, next http.Handler) error {
+	body, err := io.ReadAll(io.LimitReader(r.Body, smallBytes))
+	if err != nil {
+		return err
+	}
+	lane := g.large
+	isSmall := len(body) < smallBytes && fits(r, body, min(smallValues, g.cfg.MaxValues))
+	if isSmall {
+		lane = g.small
+	}
+	waiting, cancel := context.WithTimeout(r.Context(), g.cfg.Timeout)
+	defer cancel()
+	if err := lane.take(waiting); err != nil {
+		return err
+	}
+	defer lane.giveBack()
+
+	if len(body) == smallBytes {
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(g.cfg.Timeout)) // else `read_timeout` holds
+		if body, err = io.ReadAll(io.MultiReader(bytes.NewReader(body), r.Body)); err != nil {
+			return err
+		}
+	}
+	if !isSmall && !fits(r, body, g.cfg.MaxValues) {
+		return g.errTooComplex
+	}
+	// A MultiReader lets go of the bytes once the receiver has made its own copy.
+	r.Body = io.NopCloser(io.MultiReader(bytes.NewReader(body)))
+	next.ServeHTTP(w, r)
+	return nil
+}
+
+func fits(r *http.Request, body []byte, values int) bool {
+	mediaType, _, _ := strings.Cut(r.Header.Get("Content-Type"), ";")
+	if strings.EqualFold(strings.TrimSpace(mediaType), "application/json") {
+		return jsonFits(body, values)
+	}
+	return protobufFits(body, r.URL.Path, values)
+}
+
+func (g *guard) refuse(w http.ResponseWriter, r *http.Request, err error) {
+	status, reason, message := http.StatusBadRequest, "unreadable", "the body was cut off or could not be decompressed"
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		status, reason, message = http.StatusRequestEntityTooLarge, "too_large", err.Error()
+	} else if errors.Is(err, g.errTooComplex) {
+		status, reason, message = http.StatusRequestEntityTooLarge, "too_complex", err.Error()
+	} else if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, os.ErrDeadlineExceeded) {
+		status, reason, message = http.StatusServiceUnavailable, "busy", "the request had no turn, or did not arrive, in time: send it again"
+	}
+	g.countRefused(r.Context(), reason)
+	// Without this the server would wait for the rest of the body before it answers.
+	w.Header().Set("Connection", "close")
+	http.Error(w, message, status)
+}
