@@ -97,7 +97,11 @@ func (m *Merged) prepare() error {
 	if err := checkPortsAreFree(listeners); err != nil {
 		return err
 	}
-	return m.Paths.WriteListeners(listeners)
+	// Hooks do not need the file, and the firewall must start also on a full disk.
+	if err := m.Paths.WriteListeners(listeners); err != nil {
+		fmt.Fprintln(os.Stderr, "airlock: warning: other commands may not find this sidecar:", err)
+	}
+	return nil
 }
 
 // summary says the one thing that a person starting the sidecar needs to be sure of: where telemetry goes.

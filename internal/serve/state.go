@@ -39,9 +39,8 @@ func claimState(paths sidecar.Paths) error {
 			"use that one, or give this one its own "+sidecar.StateDirVariable+" and --free-ports")
 	}
 	for _, signal := range sidecar.Signals {
-		if err := endTornLine(filepath.Join(paths.Telemetry(), signal+".jsonl")); err != nil {
-			return err
-		}
+		// A full disk tears a line and has no room to end it. `airlock report` can do without.
+		_ = endTornLine(filepath.Join(paths.Telemetry(), signal+".jsonl"))
 	}
 	return nil
 }

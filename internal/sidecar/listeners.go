@@ -3,6 +3,7 @@ package sidecar
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 
@@ -29,7 +30,16 @@ func (p Paths) WriteListeners(listeners Listeners) error {
 	if err != nil {
 		return err
 	}
-	return atomic.WriteFile(p.ListenersFile(), bytes.NewReader(content))
+	if atomic.WriteFile(p.ListenersFile(), bytes.NewReader(content)) == nil {
+		return nil
+	}
+	// A full disk has no room for a second file, but the old one can be written over.
+	file, err := os.OpenFile(p.ListenersFile(), os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	return errors.Join(err, file.Truncate(int64(len(content))), file.Close())
 }
 
 // ReadListeners returns what WriteListeners stored. That sidecar may have stopped since.
