@@ -6,10 +6,12 @@ import (
 
 	"go.opentelemetry.io/collector/extension/extensionmiddleware"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/encoding"
 	"google.golang.org/grpc/encoding/proto"
 	"google.golang.org/grpc/mem"
 	"google.golang.org/grpc/stats"
+	"google.golang.org/grpc/status"
 	"google.golang.org/grpc/tap"
 )
 
@@ -27,7 +29,7 @@ func (g *guard) GetGRPCServerOptions(context.Context) ([]grpc.ServerOption, erro
 	}, nil
 }
 
-// limitTime ends a call that stalls or gets no turn with DeadlineExceeded, after which senders try again.
+// limitTime ends a call that stalls or waits too long with DeadlineExceeded, after which senders try again.
 func (g *guard) limitTime(ctx context.Context, _ *tap.Info) (context.Context, error) {
 	ctx, cancel := context.WithTimeout(ctx, g.cfg.Timeout)
 	context.AfterFunc(ctx, cancel)
@@ -37,25 +39,24 @@ func (g *guard) limitTime(ctx context.Context, _ *tap.Info) (context.Context, er
 // callTurns has each call wait for a turn before its message is read. All count as large: the size is not known yet.
 type callTurns struct{ *guard }
 
-type hasTurnKey struct{}
-
-func (c callTurns) TagRPC(ctx context.Context, _ *stats.RPCTagInfo) context.Context {
-	return context.WithValue(ctx, hasTurnKey{}, new(bool))
-}
-
+// HandleRPC cannot refuse a call, so it waits also past the deadline. Those ahead end by theirs.
 func (c callTurns) HandleRPC(ctx context.Context, event stats.RPCStats) {
-	hasTurn, _ := ctx.Value(hasTurnKey{}).(*bool)
-	switch event.(type) {
+	switch event := event.(type) {
 	case *stats.Begin:
-		if *hasTurn = c.large.take(ctx) == nil; !*hasTurn {
-			c.countRefused(ctx, "busy")
-		}
+		c.large <- struct{}{}
 	case *stats.End:
-		if *hasTurn {
-			c.large.giveBack()
+		c.large.giveBack()
+		switch status.Code(event.Error) {
+		case codes.DeadlineExceeded:
+			c.countRefused(ctx, "busy")
+		case codes.ResourceExhausted:
+			c.countRefused(ctx, "too_large")
+		default:
 		}
 	}
 }
+
+func (callTurns) TagRPC(ctx context.Context, _ *stats.RPCTagInfo) context.Context { return ctx }
 
 func (callTurns) TagConn(ctx context.Context, _ *stats.ConnTagInfo) context.Context { return ctx }
 

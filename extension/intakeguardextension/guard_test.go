@@ -78,23 +78,34 @@ func (r *rig) send(records string) (answers []any) {
 func TestValuesAndNestingAreLimited(t *testing.T) {
 	r := newRig(t, harness.Patience)
 	refusal := []any{http.StatusRequestEntityTooLarge, http.StatusRequestEntityTooLarge, codes.Internal}
-	assert.Equal(t, refusal, r.send(strings.Repeat("{},", 20_000)+"{}"))
+	assert.Equal(t, refusal, r.send(strings.Repeat("{},", 5000)+"{}"))
 	deep := r.send(`{"body":` + strings.Repeat(`{"arrayValue":{"values":[`, 60) + strings.Repeat(`]}}`, 60) + "}")
 	assert.Equal(t, []any{http.StatusRequestEntityTooLarge, http.StatusBadRequest, codes.Internal}, deep)
 	assert.Zero(t, r.sink.LogRecordCount())
 
 	success := []any{http.StatusOK, http.StatusOK, codes.OK}
-	assert.Equal(t, success, r.send(strings.Repeat("{},", 4999)+"{}"))
+	assert.Equal(t, success, r.send(strings.Repeat("{},", 3899)+"{}"))
 	assert.Equal(t, success, r.send(`{"body":{"stringValue":"`+strings.Repeat(`\"[{},\n\u0000\\`, 100_000)+`"}}`), "text holds no values")
-	assert.Equal(t, 3*5001, r.sink.LogRecordCount())
+	assert.Equal(t, 3*3901, r.sink.LogRecordCount())
 }
 
-func TestALargeRequestWithoutATurnIsToBeSentAgain(t *testing.T) {
+func TestLargeRequestsTakeTurns(t *testing.T) {
 	r := newRig(t, 50*time.Millisecond)
 	require.NoError(t, r.guard.large.take(t.Context()))
-	assert.Equal(t, []any{http.StatusServiceUnavailable, http.StatusServiceUnavailable, codes.DeadlineExceeded},
-		r.send(strings.Repeat("{},", smallValues)+"{}"))
+	called := make(chan struct{})
+	go func() {
+		defer close(called)
+		_, _ = plogotlp.NewGRPCClient(r.grpc).Export(t.Context(), plogotlp.NewExportRequest())
+	}()
+	assert.Equal(t, http.StatusServiceUnavailable, harness.PostOTLP(t, r.http, "logs", []byte("["+strings.Repeat("0,", smallValues))))
 	assert.Equal(t, http.StatusOK, harness.PostOTLP(t, r.http, "logs", []byte("{}")), "a small one goes past")
+	select {
+	case <-called:
+		assert.Fail(t, "a gRPC call went ahead without a turn")
+	default:
+	}
+	r.guard.large.giveBack()
+	<-called
 }
 
 func TestAStalledSenderLosesItsTurn(t *testing.T) {
@@ -122,14 +133,14 @@ func TestRecordedRequestsAreFarFromTheLimit(t *testing.T) {
 // FuzzFits checks that a body which decodes has no more records than the guard allowed it values.
 func FuzzFits(f *testing.F) {
 	seed := harness.NewRequest(f, "logs", []byte(`{"resourceLogs":[{"scopeLogs":[{"logRecords":[{},{"body":{"stringValue":"\"]"}},null]}]}]}`))
-	f.Add(seed.JSON, uint8(8))
-	f.Add(seed.Protobuf, uint8(8))
+	f.Add(seed.JSON, uint8(40))
+	f.Add(seed.Protobuf, uint8(40))
 	f.Fuzz(func(t *testing.T, body []byte, values uint8) {
 		if request := plogotlp.NewExportRequest(); jsonFits(body, int(values)) && request.UnmarshalJSON(body) == nil {
-			assert.LessOrEqual(t, request.Logs().LogRecordCount(), int(values))
+			assert.LessOrEqual(t, request.Logs().LogRecordCount()*recordValues, int(values))
 		}
 		if request := plogotlp.NewExportRequest(); protobufFits(body, "logs", int(values)) && request.UnmarshalProto(body) == nil {
-			assert.LessOrEqual(t, request.Logs().LogRecordCount(), int(values))
+			assert.LessOrEqual(t, request.Logs().LogRecordCount()*recordValues, int(values))
 		}
 	})
 }

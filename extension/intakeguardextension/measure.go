@@ -13,10 +13,19 @@ import (
 const (
 	// maxDepth is the stock protobuf decoder's limit on messages within messages. Its JSON decoder has none.
 	maxDepth = 100
-	// leastMessageBytes is the tag and the length of an empty message.
-	leastMessageBytes = 2
+	// A record, a span or a metric lies at recordDepth. Even an empty one takes as much memory as several values.
+	recordDepth, recordValues = 4, 4
+	// mostValuesPerByte is what empty records reach: each is a tag and a length.
+	mostValuesPerByte = recordValues / 2
 	numberBytes       = 8
 )
+
+func weight(depth int) int {
+	if depth <= recordDepth {
+		return recordValues
+	}
+	return 1
+}
 
 // jsonFits reports whether the body keeps to maxDepth and has at most this many objects and array items.
 // It leaves the syntax to the decoder.
@@ -30,12 +39,12 @@ func jsonFits(body []byte, values int) bool {
 			i = stringEnd(body, i)
 		case c == '{':
 			if open, depth = append(open, c), depth+1; !inArray {
-				values--
+				values -= weight(depth)
 			}
 		case c == '[':
-			open, values = append(open, c), values-1
+			open, values = append(open, c), values-weight(depth+1)
 		case c == ',' && inArray:
-			values--
+			values -= weight(depth + 1)
 		case c == ']' && inArray:
 			open = open[:len(open)-1]
 		case c == '}' && !inArray && depth > 0:
@@ -57,7 +66,7 @@ func stringEnd(body []byte, start int) int {
 
 // protobufFits is jsonFits for protobuf. The route is a URL's path or a request's type, which names the signal.
 func protobufFits(body []byte, route string, values int) bool {
-	if len(body)/leastMessageBytes <= values {
+	if len(body)*mostValuesPerByte <= values {
 		return true
 	}
 	var message protoreflect.ProtoMessage
@@ -80,14 +89,14 @@ func spend(left int, message []byte, fields protoreflect.FieldDescriptors, depth
 	if depth > maxDepth {
 		return -1
 	}
-	for left--; len(message) > 0 && left >= 0; {
+	for left -= weight(depth); len(message) > 0 && left >= 0; {
 		number, wireType, length := protowire.ConsumeField(message)
 		if length < 0 {
-			return left - len(message)/leastMessageBytes
+			return left - len(message)*mostValuesPerByte
 		}
 		switch field := fields.ByNumber(number); {
 		case field == nil:
-			left -= length / leastMessageBytes
+			left -= length * mostValuesPerByte
 		case field.Message() != nil && wireType == protowire.BytesType:
 			_, _, tagLength := protowire.ConsumeTag(message)
 			content, _ := protowire.ConsumeBytes(message[tagLength:])
