@@ -24,7 +24,8 @@ type api struct {
 	judge          *judge
 	dispatcher     *dispatcher
 	telemetry      *metadata.TelemetryBuilder
-	largeBodies    chan struct{}
+
+	mediumBodies, largeBodies chan struct{}
 
 	mutex     sync.Mutex
 	lastHeard map[string]time.Time
@@ -33,7 +34,8 @@ type api struct {
 func newAPI(token, version string, judge *judge, dispatcher *dispatcher, telemetry *metadata.TelemetryBuilder) *api {
 	a := &api{
 		token: token, version: version, routes: http.NewServeMux(), adapters: adapter.All(), judge: judge, dispatcher: dispatcher,
-		telemetry: telemetry, largeBodies: make(chan struct{}, maxLargeBodies), lastHeard: map[string]time.Time{},
+		telemetry: telemetry, lastHeard: map[string]time.Time{},
+		mediumBodies: make(chan struct{}, bodiesAtOnce), largeBodies: make(chan struct{}, bodiesAtOnce),
 	}
 	a.routes.HandleFunc("POST /v1/hooks/{agent}", a.hook)
 	a.routes.HandleFunc("POST /v1/events", a.events)

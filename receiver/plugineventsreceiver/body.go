@@ -2,18 +2,21 @@ package plugineventsreceiver
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 
+	"github.com/airlock-otel/airlock/internal/event"
 	"github.com/airlock-otel/airlock/receiver/plugineventsreceiver/internal/payload"
 )
 
-// Bodies past largeBody take turns, which bounds memory without making ordinary hooks wait.
+// Judging a body may take many times its size. So all but small ones take turns, which bounds memory without making
+// ordinary hooks wait. A large body needs its turn to be read, and may stall; a medium one does not wait behind that.
 const (
-	largeBody      = 1 << 20
-	maxLargeBodies = 2
+	mediumBody, largeBody = 128 << 10, 1 << 20
+	bodiesAtOnce          = 2
 )
 
 var errUnreadable = errors.New("the body was cut off or could not be decompressed")
@@ -31,13 +34,14 @@ func (a *api) readBody(r *http.Request) (_ body, release func()) {
 	var text bytes.Buffer
 	text.Grow(int(min(max(r.ContentLength, 0), largeBody)) + bytes.MinRead)
 	_, err := text.ReadFrom(io.LimitReader(r.Body, largeBody))
-	if err == nil && text.Len() == largeBody {
-		select {
-		case a.largeBodies <- struct{}{}:
-			release = func() { <-a.largeBodies }
+	switch {
+	case err != nil || text.Len() < mediumBody:
+	case text.Len() < largeBody:
+		release, err = takeTurn(r.Context(), a.mediumBodies)
+	default:
+		if release, err = takeTurn(r.Context(), a.largeBodies); err == nil {
+			text.Grow(mostBytes(r) - largeBody + bytes.MinRead) // at once: doubling would take four times as much
 			_, err = text.ReadFrom(r.Body)
-		case <-r.Context().Done():
-			err = r.Context().Err()
 		}
 	}
 	if limit, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
@@ -49,6 +53,22 @@ func (a *api) readBody(r *http.Request) (_ body, release func()) {
 	}
 	value, err := payload.Parse(text.Bytes())
 	return body{value, err, errors.Is(err, payload.ErrTooComplex)}, release
+}
+
+func takeTurn(ctx context.Context, turns chan struct{}) (release func(), err error) {
+	select {
+	case turns <- struct{}{}:
+		return func() { <-turns }, nil
+	case <-ctx.Done():
+		return func() {}, ctx.Err()
+	}
+}
+
+func mostBytes(r *http.Request) int {
+	if r.ContentLength < largeBody { // unknown, or that of the compressed body
+		return event.MaxBodyBytes
+	}
+	return int(min(r.ContentLength, event.MaxBodyBytes))
 }
 
 func (a *api) refuseBody(w http.ResponseWriter, r *http.Request, refused body) {
