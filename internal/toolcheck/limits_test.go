@@ -23,17 +23,17 @@ func TestPaddingCarriesNoPayloadPastTheRules(t *testing.T) {
 	repeat := strings.Repeat
 	for name, padding := range map[string]string{
 		"comment":          "#" + repeat("a", 2<<20) + "\n",
-		"statements":       repeat("a;", 200_000),
+		"statements":       repeat("a;", 120_000),
 		"chain":            repeat("a&&", 20_000),
-		"subshells":        repeat("( ", 400_000) + "a" + repeat(" )", 100_000) + "\n",
-		"substitutions":    repeat("$(", 300_000) + "\n",
+		"subshells":        repeat("( ", 100_000) + "a" + repeat(" )", 25_000) + "\n",
+		"substitutions":    repeat("$(", 120_000) + "\n",
 		"wrappers":         repeat("env ", 5000),
 		"doubling":         "a=aaaa;" + repeat("a=$a$a;", 64),
 		"braces":           "echo " + repeat("{a,b}", 64) + ";",
 		"loops":            repeat("for a in 1 2 3 4 5 6 7 8; do ", 12) + "a" + repeat("; done", 12) + ";",
 		"wide printf":      "printf '" + repeat("%999999s", 2000) + "';",
 		"errors":           repeat("echo `if`;", 200),
-		"long target":      "cp " + repeat("a ", 100_000) + repeat("b", 500_000) + ";",
+		"long target":      "cp " + repeat("a ", 50_000) + repeat("b", 150_000) + ";",
 		"heredoc":          "cat > a <<'EOF'\n" + prose(2<<20) + "EOF\n",
 		"false heredoc":    "# <<EOF\n" + repeat("a\n", 1<<20),
 		"longer delimiter": "cat <<'EOF'x\n" + prose(2<<20) + "EOFx\n",
@@ -44,6 +44,12 @@ func TestPaddingCarriesNoPayloadPastTheRules(t *testing.T) {
 	assert.NotEmpty(t, checkShell("bash <<'EOF'\n"+repeat("# a\n", 1<<20)+payload+"\nEOF", shop).Findings)
 	assert.NotEmpty(t, checkShell("cat > a <<EOF\n"+prose(2<<20)+"$("+payload+")\nEOF", shop).Findings)
 	assert.NotEmpty(t, checkShell("rm -rf ~/"+repeat("./", 5000)+"Documents", shop).Findings)
+}
+
+func TestAScriptWithTooLargeATreeIsNotParsed(t *testing.T) {
+	script := strings.Repeat("a;", 300_000)
+	assert.Equal(t, []string{"size.too-large"}, ids(checkShell(script, shop)))
+	assert.Less(t, testing.AllocsPerRun(1, func() { checkShell(script, shop) }), 1000.0)
 }
 
 func TestLargeOrdinaryWritesPass(t *testing.T) {
@@ -110,7 +116,7 @@ func BenchmarkCommand(b *testing.B) {
 }
 
 func BenchmarkLargeCommand(b *testing.B) {
-	for _, size := range []int{64 << 10, 512 << 10, 4 << 20, 16 << 20} {
+	for _, size := range []int{64 << 10, 256 << 10, 4 << 20, 16 << 20} {
 		for name, script := range map[string]string{
 			"heredoc": "cat > a.txt <<'EOF'\n" + prose(size) + "EOF",
 			"script":  strings.Repeat("go test ./internal/a -run TestSomething | tail -5\n", size/50),

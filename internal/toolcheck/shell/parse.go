@@ -13,7 +13,8 @@ import (
 
 const (
 	// maxScript bounds the syntax tree, which takes a hundred times the memory of its text. Heredocs do not count.
-	maxScript  = 1 << 20
+	// It is twice what Linux lets an agent hand to `sh -c`.
+	maxScript  = 256 << 10
 	maxRepairs = 64
 	maxFrames  = 5000
 	parseCost  = 32 // for each byte
