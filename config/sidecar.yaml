@@ -44,13 +44,13 @@ extensions:
     create_directory: true
     directory_permissions: "0700"
     recreate: true
-    # Gives the disk back once a backlog has been delivered.
+    # Gives the disk, and the memory that maps it, back once a backlog has been delivered.
     compaction:
       directory: ${env:AIRLOCK_STATE_DIR:-${env:HOME:-.}/.local/state/airlock}/storage
       on_rebound: true
-      rebound_needed_threshold_mib: 32
-      rebound_trigger_threshold_mib: 4
-      check_interval: 1m
+      rebound_needed_threshold_mib: 8
+      rebound_trigger_threshold_mib: 2
+      check_interval: 10s
       cleanup_on_start: true
 
 service:

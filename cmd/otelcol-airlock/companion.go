@@ -19,6 +19,9 @@ import (
 // A collector trades memory for throughput; a sidecar on a laptop may take less.
 const collectorHeadroom, sidecarHeadroom = 64 << 20, 12 << 20
 
+// sidecarLimit leaves room under 256 MiB for the program's code and the mapped pages of its queues.
+const sidecarLimit = 128 << 20
+
 // init runs a command that airlock handed over; ocb owns main. Only serve goes on to main, with the collector's
 // arguments in place of its own. The operating system never sees those, so they may hold export headers.
 func init() {
@@ -37,6 +40,7 @@ func init() {
 		os.Exit(code)
 	}
 	heap.KeepHeadroom(sidecarHeadroom)
+	heap.Limit(sidecarLimit)
 	go heap.ReleaseWhenIdle()
 	os.Args = append(os.Args[:1:1], collectorArgs...)
 }

@@ -13,11 +13,19 @@ import (
 const minimumHeap = 4 << 20
 
 // KeepHeadroom lets the heap grow by this many bytes between collections, or to twice its size if that is more.
-// A fixed GOGC would multiply a large heap too, and a memory limit would thrash once one reached it.
+// A fixed GOGC would multiply a large heap too.
 // It does nothing if GOGC is set.
 func KeepHeadroom(bytes uint64) {
 	if os.Getenv("GOGC") == "" {
 		adjust(bytes)
+	}
+}
+
+// Limit has the collector work harder, and give up the headroom, as the runtime's memory nears this many bytes.
+// It is for a program whose live data is bounded well below that. It does nothing if GOMEMLIMIT is set.
+func Limit(bytes int64) {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(bytes)
 	}
 }
 

@@ -2,6 +2,7 @@ package heap
 
 import (
 	"runtime"
+	"runtime/debug"
 	"testing"
 	"time"
 
@@ -20,4 +21,15 @@ func TestHeadroomGivesWayToTheDefaultAsTheHeapGrows(t *testing.T) {
 	large := make([]byte, 64<<20)
 	assert.Eventually(t, func() bool { return percentAfterCollection() == 100 }, time.Minute, time.Millisecond)
 	runtime.KeepAlive(large)
+}
+
+func TestLimitGivesWayToTheVariable(t *testing.T) {
+	before := debug.SetMemoryLimit(-1)
+	defer debug.SetMemoryLimit(before)
+	t.Setenv("GOMEMLIMIT", "2GiB")
+	Limit(1 << 30)
+	assert.Equal(t, before, debug.SetMemoryLimit(-1))
+	t.Setenv("GOMEMLIMIT", "")
+	Limit(1 << 30)
+	assert.EqualValues(t, 1<<30, debug.SetMemoryLimit(-1))
 }
