@@ -6,7 +6,7 @@ BIN := bin
 TOOLS := $(CURDIR)/.tools
 SOURCE_PACKAGES = $(shell go list ./... | grep -v /e2e)
 
-.PHONY: bench profile fuzz race build demo test e2e lint typecheck generate check-generated clean dist licenses check-release
+.PHONY: soak bench profile fuzz race build demo test e2e lint typecheck generate check-generated clean dist licenses check-release
 
 build:
 	go build -ldflags '-s -w -X main.version=$(VERSION)' -o '$(BIN)/' ./cmd/...
@@ -33,6 +33,11 @@ profile:
 
 bench/peer/dist/otelcol-stock: bench/peer/builder.yaml $(TOOLS)/builder
 	cd bench/peer && $(TOOLS)/builder --config builder.yaml
+
+SOAKTIME ?= 10m
+
+soak: build
+	go test -tags e2e -exec $(CURDIR)/e2e/isolate.sh -count 1 -timeout 0 -v ./e2e/soak -soak $(SOAKTIME)
 
 FUZZTIME ?= 5m
 
