@@ -105,8 +105,9 @@ func (t *Tracker) toolResult(s *session, r Record) {
 }
 
 func (t *Tracker) abandonCalls(s *session, at time.Time, turnFinished bool) {
-	for _, open := range s.calls {
-		t.abandonCall(s, open, at, turnFinished)
+	current := s.currentTurn()
+	for _, open := range s.calls { // one from an earlier turn was interrupted with that
+		t.abandonCall(s, open, at, turnFinished && current != nil && open.turn == current.spanRef)
 	}
 	s.calls = nil
 }

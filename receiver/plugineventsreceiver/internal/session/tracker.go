@@ -47,6 +47,9 @@ type session struct {
 	persona, model     string
 
 	began, lastEvent time.Time
+	// worked is when the agent or its subagent last did something. A turn whose end nobody reported, as after an
+	// Escape in Claude Code, ended then: the wait for the user's return is not work.
+	worked time.Time
 	// heard is by this machine's wall clock, so that a laptop's sleep counts as silence.
 	heard time.Time
 	// open is false once the session has ended, and for one known only from the agent's own OTLP. An ended session
@@ -136,8 +139,12 @@ func (t *Tracker) find(agent, id string, now time.Time) *session {
 func (t *Tracker) sessionOf(e event.Event, now time.Time) *session {
 	s := t.find(e.Agent, e.Session, now)
 	s.parent, s.parentCall = cmp.Or(s.parent, e.ParentSession), cmp.Or(e.ParentCall, s.parentCall)
+	if showsWork(e) {
+		s.worked = later(s.worked, e.Time)
+	}
 	if s.parent != "" { // a parent that waits for its subagent is not idle
 		parent := t.find(e.Agent, s.parent, now)
+		parent.worked = later(parent.worked, s.worked)
 		e.Workspace, e.AgentVersion = cmp.Or(e.Workspace, parent.origin.workspace), cmp.Or(e.AgentVersion, parent.origin.version)
 	}
 	s.origin.version = cmp.Or(s.origin.version, e.AgentVersion)
@@ -156,6 +163,16 @@ func (t *Tracker) sessionOf(e event.Event, now time.Time) *session {
 		s.persona = cmp.Or(e.Persona, s.persona)
 	}
 	return s
+}
+
+// showsWork is false for what a user can cause while the agent rests.
+func showsWork(e event.Event) bool {
+	switch e.Kind {
+	case event.SessionStart, event.SessionEnd, event.Prompt, event.Command, event.Compaction:
+		return false
+	default:
+		return !e.Repeated
+	}
 }
 
 func (t *Tracker) parentOf(s *session) *session {
@@ -179,7 +196,7 @@ func (t *Tracker) endSession(s *session, at time.Time, reason string) {
 	if !s.open {
 		return
 	}
-	t.endTurn(s, at, cmp.Or(reason, "session_end"), "")
+	t.endTurn(s, s.worked, cmp.Or(reason, "session_end"), "")
 	s.open = false
 	t.out.log(s, derived(s, event.SessionEnd, at), spanRef{}, fields{names.EndReason, reason, names.DurationMS, elapsed(s.began, at).Milliseconds()})
 }

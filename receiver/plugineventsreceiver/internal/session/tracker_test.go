@@ -59,6 +59,42 @@ func TestASilentSessionIsClosedAndForgotten(t *testing.T) {
 	assert.EqualValues(t, 1, r.collect().Total(names.ToolCallsMetric))
 }
 
+func TestTheWaitAfterAnUnreportedInterruptIsNotWork(t *testing.T) {
+	for _, next := range [][]event.Kind{{event.Prompt}, {event.Command, event.Prompt}, {event.SessionEnd}} {
+		r := newRig()
+		r.send("s", event.Prompt, "p", "")
+		r.send("s", event.ToolCall, "c", "c")
+		r.now = r.now.Add(20 * time.Minute)
+		for _, kind := range next {
+			r.send("s", kind, "next", "")
+		}
+		assert.EqualValues(t, 1, r.collect().Total(names.ActiveTimeMetric), next)
+	}
+}
+
+func TestASubagentsWorkIsItsParents(t *testing.T) {
+	r := newRig()
+	r.send("s", event.Prompt, "p", "")
+	r.Add(NewRecord(event.Event{
+		Kind: event.ToolCall, Hook: "hook", Agent: "agent", Session: "child", ParentSession: "s", Time: r.now.Add(time.Minute),
+	}, nil), r.now)
+	r.Close()
+	assert.EqualValues(t, 60, r.collect().Total(names.ActiveTimeMetric))
+}
+
+func TestAnInterruptedCallDoesNotFailWithTheNextTurn(t *testing.T) {
+	r := newRig()
+	for _, id := range []string{"interrupted", "unanswered"} {
+		r.send("s", event.Prompt, id, "")
+		r.Add(NewRecord(event.Event{
+			Kind: event.ToolCall, Hook: "hook", Agent: "agent", Session: "s", Time: r.now, Tool: event.Tool{Name: "edit", CallID: id},
+		}, nil), r.now)
+	}
+	r.send("s", event.TurnEnd, "", "")
+	assert.Len(t, r.collect().Spans("execute_tool edit", names.ToolCallID, "interrupted", names.ToolOutcome, unknown), 1)
+	assert.Len(t, r.out.Spans("execute_tool edit", names.ToolCallID, "unanswered", names.ToolOutcome, failed), 1)
+}
+
 func TestSessionsAndCallsAreBounded(t *testing.T) {
 	r := newRig()
 	for i := range maxOpenCalls + 10 {

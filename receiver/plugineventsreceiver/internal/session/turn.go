@@ -68,7 +68,7 @@ func (t *Tracker) openTurn(s *session, r Record) *turn {
 func (t *Tracker) prompt(s *session, r Record) {
 	// A prompt typed while the agent works begins a turn; the calls in progress go on.
 	if current := s.currentTurn(); current != nil && current.prompted {
-		t.closeTurn(current, r.event.Time, "next_prompt")
+		t.closeTurn(current, s.worked, "next_prompt")
 	}
 	current := t.openTurn(s, r)
 	current.prompted, current.verdict = true, r.verdict
@@ -99,7 +99,7 @@ func (t *Tracker) closeTurn(ended *turn, at time.Time, reason string) {
 	s := ended.session
 	ended.end = later(at, ended.start)
 	duration := ended.end.Sub(ended.start)
-	t.out.log(s, derived(s, event.TurnEnd, at, ended.span.String()), ended.spanRef,
+	t.out.log(s, derived(s, event.TurnEnd, ended.end, ended.span.String()), ended.spanRef,
 		append(ended.fields(), names.EndReason, reason, names.DurationMS, duration.Milliseconds()))
 	if s.parent == "" { // a subagent's time is inside its parent's
 		t.out.add(s, activeTimeMetric, duration.Seconds(), nil)
