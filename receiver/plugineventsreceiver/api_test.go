@@ -125,6 +125,13 @@ func TestEventsKeepsTheValidOnesAndNamesTheFault(t *testing.T) {
 	assert.EqualValues(t, 1, r.counter("unknown", "event"))
 }
 
+func TestEventsRefusesAnIDThatItCouldNotRecognizeAgain(t *testing.T) {
+	r := newRig(t, nil)
+	status, reply := r.request("/v1/events", nil, `{"type":"prompt","agent":"mine","session":"s","id":"`+strings.Repeat("x", 1025)+`"}`)
+	assert.Equal(t, http.StatusBadRequest, status)
+	assert.Contains(t, reply.Get("error").Str, `"id" must be a string of at most 1024 bytes`)
+}
+
 func TestAResendAfterARefusalNeitherLosesNorDoubles(t *testing.T) {
 	r := newRig(t, nil)
 	refuse := func() error { return errors.New("queue is full") }

@@ -22,8 +22,8 @@ var genericKinds = []event.Kind{
 
 // genericFields maps each field of the format in docs/events.md to a check of its value.
 var genericFields = map[string]fieldType{
-	"type": text, "agent": text, "session": text, "id": text, "time": text, "agent_version": text, "parent_session": text,
-	"parent_call": text, "persona": text, "directory": text, "provider": text, "model": text, "name": text, "text": text,
+	"type": text, "agent": label, "session": label, "id": label, "time": text, "agent_version": text, "parent_session": label,
+	"parent_call": text, "persona": text, "directory": label, "provider": text, "model": text, "name": text, "text": text,
 	"tool": text, "call_id": text, "file": text, "error_type": text, "finish_reason": text,
 	"duration_ms": amount, "input_tokens": amount, "output_tokens": amount, "reasoning_tokens": amount,
 	"cache_read_tokens": amount, "cache_write_tokens": amount, "cost_usd": amount, "lines_added": amount,
@@ -40,6 +40,7 @@ type fieldType struct {
 
 var (
 	text   = fieldType{"a string", func(o payload.Object, key string) bool { _, ok := o[key].(string); return ok }}
+	label  = fieldType{"a string of at most 1024 bytes", func(o payload.Object, key string) bool { return o[key] == o.Label(key) }}
 	amount = fieldType{"a number, 0 or more", func(o payload.Object, key string) bool { return o.Amount(key) != nil }}
 )
 
