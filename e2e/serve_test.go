@@ -75,6 +75,7 @@ func TestServeSaysWhyItCannotStart(t *testing.T) {
 		"standard loop":    {env: "OTEL_EXPORTER_OTLP_LOGS_ENDPOINT=http://0.0.0.0:14318/v1/logs", want: "points back at the sidecar"},
 		"fragment loop":    {fragment: "exporters: {otlp_grpc/x: {endpoint: '127.0.0.1:14317'}}", want: "points back at the sidecar"},
 		"password":         {env: "AIRLOCK_EXPORT_ENDPOINT=https://u:CANARY@otel.example.com", want: "has a user name"},
+		"query":            {env: "AIRLOCK_EXPORT_ENDPOINT=https://otel.example.com/?key=CANARY", want: "or a query"},
 		"remote hooks":     {env: "AIRLOCK_ENDPOINT=http://otel.example.com:1", want: "must be loopback"},
 		"broken YAML":      {fragment: "a: [CANARY", want: "fragment.yaml: yaml: line"},
 		"not a mapping":    {fragment: "CANARY", want: "fragment.yaml: want a YAML mapping"},
@@ -131,6 +132,31 @@ func TestTheDocsFragmentIsValid(t *testing.T) {
 	printed := harness.Run(t, home.Airlock(t, "serve", "--print-config"))
 	require.Zero(t, printed.ExitCode())
 	assert.Regexp(t, `- file/metrics\s+- prometheus`, printed.Stdout())
+}
+
+func TestPrintConfigRefusesWhatServeWould(t *testing.T) {
+	home := harness.NewHome(t)
+	home.Write(t, ".config/airlock/config.yaml", "service: {pipelines: {traces: {processors: [git_remote]}}}")
+	printed := harness.Run(t, home.Airlock(t, "serve", "--print-config"))
+	assert.Equal(t, 1, printed.ExitCode())
+	assert.Contains(t, printed.Stderr(), "unstripped")
+}
+
+func TestEmptyHeadingsChangeNothing(t *testing.T) {
+	home := harness.NewHome(t)
+	plain := harness.Run(t, home.Airlock(t, "serve", "--print-config")).Stdout()
+	require.Contains(t, plain, "127.0.0.1:14318")
+	home.Write(t, ".config/airlock/config.yaml", `
+receivers: {otlp: {protocols: {grpc: , http: }}}
+processors: {session_gate: }
+exporters: {file/logs: {rotation: }}
+extensions:
+service:
+  extensions:
+  pipelines: {logs: , traces: {processors: , exporters: }}
+  telemetry: {metrics: }
+`)
+	assert.Equal(t, plain, harness.Run(t, home.Airlock(t, "serve", "--print-config")).Stdout())
 }
 
 func TestTheDocsEventsGetTheDocumentedReply(t *testing.T) {

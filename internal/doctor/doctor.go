@@ -91,7 +91,7 @@ func Examine(ctx context.Context, config serve.Config) *Report {
 // checkConfiguration returns where a sidecar that is started now would listen.
 func (r *Report) checkConfiguration(ctx context.Context, config serve.Config, paths sidecar.Paths) sidecar.Listeners {
 	merged, err := config.Merge(ctx)
-	if err == nil {
+	if err == nil && merged.CheckPipelines() == nil { // each hazard gets its own line below
 		err = config.Validate(ctx)
 	}
 	if err != nil {

@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,6 +39,9 @@ What ` + "`airlock setup`" + ` saved applies unless a flag or a variable says ot
 		}
 		var args []string
 		if printConfig {
+			if err := merged.CheckPipelines(); err != nil {
+				return err
+			}
 			args = append(args, "print-config")
 		} else if err := merged.prepare(); err != nil {
 			return err
@@ -61,12 +65,17 @@ What ` + "`airlock setup`" + ` saved applies unless a flag or a variable says ot
 
 // Check refuses a configuration that would let content out, blind the firewall or feed on its own output.
 func (m *Merged) Check() error {
+	return cmp.Or(m.CheckPipelines(), m.checkNoExportLoops(m.Listeners()))
+}
+
+// CheckPipelines is the part of Check that does not depend on the shell's variables, which a service does not see.
+func (m *Merged) CheckPipelines() error {
 	for _, hazard := range Hazards(m.Conf) {
 		if !hazard.Weak {
 			return cli.Hint(errors.New(hazard.What), hazard.Fix)
 		}
 	}
-	return m.checkNoExportLoops(m.Listeners())
+	return nil
 }
 
 // Validate has the collector check each component's settings, in a process of its own, after Merge has applied the

@@ -63,7 +63,7 @@ func (c Config) Merge(ctx context.Context) (*Merged, error) {
 	if err := c.applySaved(); err != nil {
 		return nil, err
 	}
-	sources, err := c.sources()
+	sources, err := c.sources(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -105,14 +105,18 @@ func Resolve(ctx context.Context, sources ...string) (*confmap.Conf, error) {
 	return conf, resolver.Shutdown(ctx)
 }
 
-func (c Config) sources() ([]string, error) {
+func (c Config) sources(ctx context.Context) ([]string, error) {
 	export, err := c.Export.Fragment()
 	if err != nil {
 		return nil, err
 	}
 	sources := []string{"yaml:" + config.Sidecar, literalSource(export)}
 	for _, path := range append(StandardFiles(), c.Files...) {
-		source, err := fragmentSource(path)
+		under, err := Resolve(ctx, sources...)
+		if err != nil {
+			return nil, err
+		}
+		source, err := fragmentSource(path, under)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}

@@ -5,13 +5,15 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 
+	"go.opentelemetry.io/collector/confmap"
 	"go.yaml.in/yaml/v3"
 )
 
 // fragmentSource reads a user's file as a --config value. It catches what the collector would report without
 // the file's name, or would silently misread.
-func fragmentSource(path string) (string, error) {
+func fragmentSource(path string, under *confmap.Conf) (string, error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return "", errors.Unwrap(err)
@@ -33,24 +35,23 @@ func fragmentSource(path string) (string, error) {
 	if err := document.Decode(new(map[string]any)); err != nil { // finds repeated keys
 		return "", err
 	}
-	fillEmptyHeadings(document.Content[0], 0)
+	dropEmptyHeadings(document.Content[0], under.ToStringMap())
 	text, err = yaml.Marshal(&document)
 	return "yaml:" + string(text), err
 }
 
 func isNull(node *yaml.Node) bool { return node.Tag == "!!null" }
 
-// fillEmptyHeadings keeps a section or component with nothing under it from erasing the one that it merges over.
-func fillEmptyHeadings(mapping *yaml.Node, depth int) {
-	const componentDepth = 1
-	for i := 1; i < len(mapping.Content); i += 2 {
-		switch value := mapping.Content[i]; {
-		case isNull(value) && mapping.Content[i-1].Value == "extensions" && depth == componentDepth:
-			*value = yaml.Node{Kind: yaml.SequenceNode}
-		case isNull(value):
-			*value = yaml.Node{Kind: yaml.MappingNode}
-		case value.Kind == yaml.MappingNode && depth < componentDepth:
-			fillEmptyHeadings(value, depth+1)
+// dropEmptyHeadings keeps a heading with nothing under it from erasing the map or list that it merges over.
+func dropEmptyHeadings(mapping *yaml.Node, under map[string]any) {
+	for i := len(mapping.Content) - 1; i > 0; i -= 2 {
+		value, earlier := mapping.Content[i], under[mapping.Content[i-1].Value]
+		section, isMap := earlier.(map[string]any)
+		_, isList := earlier.([]any)
+		if isNull(value) && (isMap || isList) {
+			mapping.Content = slices.Delete(mapping.Content, i-1, i+1)
+		} else if value.Kind == yaml.MappingNode {
+			dropEmptyHeadings(value, section)
 		}
 	}
 }

@@ -128,8 +128,8 @@ func parseBackendURL(endpoint string) (*url.URL, error) {
 	if err != nil || address.Hostname() == "" || (address.Scheme != "http" && address.Scheme != "https") {
 		return nil, errors.New("the export endpoint must be a URL such as https://otel.example.com:4318")
 	}
-	if address.User != nil {
-		return nil, errors.New("the export endpoint has a user name in it, which would be logged: put credentials in AIRLOCK_EXPORT_HEADERS")
+	if address.User != nil || address.RawQuery != "" {
+		return nil, errors.New("the export endpoint has a user name or a query in it, which would be logged: put credentials in AIRLOCK_EXPORT_HEADERS")
 	}
 	return address, nil
 }
