@@ -118,6 +118,16 @@ func TestOpenCodeCarriesOnWithoutTheSidecar(t *testing.T) {
 	}
 }
 
+func TestOpenCodeFollowsTheStateDirectoryVariable(t *testing.T) {
+	agent, elsewhere := installOpenCode(t), harness.NewHome(t)
+	elsewhere.Serve(t)
+	agent.Home.Env = append(agent.Home.Env, "AIRLOCK_STATE_DIR="+elsewhere.Paths.State)
+	agent.Model.Script("PROMPT", agent.Shell("true"))
+
+	require.Zero(t, agent.Run(t, "PROMPT").ExitCode())
+	assert.Len(t, elsewhere.LocalTelemetry(t).Logs("coding_agent.prompt"), 1)
+}
+
 func TestOpenCodeSendsWhatItHeldWhenTheSidecarReturns(t *testing.T) {
 	agent, backend := installOpenCode(t), harness.NewBackend(t)
 	agent.Model.Script("PROMPT", agent.Shell("until [ -e ../up ]; do sleep 0.05; done"))

@@ -37,8 +37,13 @@ function remember<V>(memory: Map<string, V>, key: string, value: V): V {
   return value;
 }
 
-function listener(): RequestOptions {
-  const endpoint: string = process.env.AIRLOCK_ENDPOINT || INSTALLED.endpoint;
+function whereabouts(): typeof INSTALLED {
+  const { AIRLOCK_STATE_DIR: state, AIRLOCK_ENDPOINT, AIRLOCK_TOKEN_FILE } = process.env;
+  const usual: typeof INSTALLED = state ? { endpoint: `unix://${state}/hooks.sock`, tokenFile: `${state}/token` } : INSTALLED;
+  return { endpoint: AIRLOCK_ENDPOINT || usual.endpoint, tokenFile: AIRLOCK_TOKEN_FILE || usual.tokenFile };
+}
+
+function listener(endpoint: string): RequestOptions {
   if (endpoint.startsWith("unix://")) return { socketPath: endpoint.slice("unix://".length) };
   const { hostname, port } = new URL(endpoint);
   if (!/^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname)) throw new Error("hooks stay on this machine");
@@ -47,10 +52,11 @@ function listener(): RequestOptions {
 
 function call(path: string, body: Buffer | undefined, signal: AbortSignal): Promise<Reply> {
   return new Promise<Reply>((resolve, reject): void => {
-    const token: string = readFileSync(process.env.AIRLOCK_TOKEN_FILE || INSTALLED.tokenFile, "utf8").trim();
+    const { endpoint, tokenFile } = whereabouts();
+    const token: string = readFileSync(tokenFile, "utf8").trim();
     const headers = { authorization: `Bearer ${token}`, "content-length": body?.length ?? 0 };
     signal.addEventListener("abort", (): void => reject(signal.reason));
-    request({ ...listener(), path, method: body ? "POST" : "GET", headers, signal }, (response): void => {
+    request({ ...listener(endpoint), path, method: body ? "POST" : "GET", headers, signal }, (response): void => {
       const chunks: Buffer[] = [];
       response.on("data", (chunk: Buffer): number => chunks.push(chunk)).on("error", reject);
       response.on("end", (): void => resolve({ status: response.statusCode ?? 0, body: Buffer.concat(chunks).toString() }));
