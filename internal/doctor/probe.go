@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/airlock-otel/airlock/internal/names"
 	"github.com/airlock-otel/airlock/internal/sidecar"
 	"github.com/airlock-otel/airlock/internal/wiring"
 )
@@ -19,8 +20,6 @@ import (
 const (
 	probeTimeout = 15 * time.Second
 	pollInterval = 50 * time.Millisecond
-	// probeService tells the probe's records from an agent's.
-	probeService = "airlock-doctor"
 	// tailBytes is how much of a local file is searched.
 	tailBytes = 4 << 20
 )
@@ -29,7 +28,7 @@ const (
 func probeBodies() map[string]string {
 	const (
 		content    = `{"key":"prompt","value":{"stringValue":"MARKER"}},{"key":"error","value":{"stringValue":"MARKER"}}`
-		resource   = `"resource":{"attributes":[{"key":"service.name","value":{"stringValue":"` + probeService + `"}},{"key":"process.command_line","value":{"stringValue":"MARKER"}}]}`
+		resource   = `"resource":{"attributes":[{"key":"service.name","value":{"stringValue":"` + names.DoctorService + `"}},{"key":"process.command_line","value":{"stringValue":"MARKER"}}]}`
 		attributes = `"attributes":[` + content + `]`
 	)
 	return map[string]string{

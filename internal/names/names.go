@@ -10,6 +10,9 @@ const EventPrefix = "coding_agent."
 // VerdictEvent is the event name of a finding about something that has no record of its own, such as old history.
 const VerdictEvent = EventPrefix + "verdict"
 
+// DoctorService is the service name of the probe that `airlock doctor` sends.
+const DoctorService = "airlock-doctor"
+
 // Resource attributes.
 const (
 	ServiceName       = "service.name"

@@ -121,6 +121,11 @@ func TestTokenTypesDoNotOverlapAndOwnRecordsAddNone(t *testing.T) {
 	assert.Equal(t, []Stripped{{"prompt", 2, 80}}, s.Stripped)
 }
 
+func TestTheDoctorsProbeIsLeftOut(t *testing.T) {
+	l := logs{content: synthetic.Line(attrs{names.ServiceName: names.DoctorService}, noon, attrs{names.StrippedPrefix + "prompt": 40})}
+	assert.Empty(t, l.read(t, Options{}).Stripped)
+}
+
 func TestDaysAreLocal(t *testing.T) {
 	var l logs
 	l.add(6*time.Hour+29*time.Minute, event.ModelCall, attrs{names.InputTokens: 1})

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/airlock-otel/airlock/internal/event"
+	"github.com/airlock-otel/airlock/internal/names"
 	"github.com/airlock-otel/airlock/internal/report/logfile"
 )
 
@@ -41,6 +42,9 @@ func newTally(options Options) *tally {
 }
 
 func (t *tally) add(r *logfile.Record, file int) {
+	if r.Service == names.DoctorService {
+		return
+	}
 	if !t.seen.isNew(r) {
 		t.input.Duplicates++
 		return
