@@ -45,7 +45,7 @@ func (c Classifier) scanChanges(result *Result, e *event.Event, changes []event.
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(drafts)) {
-		scanDraft(result, name, drafts[name])
+		c.scanDraft(result, name, drafts[name])
 	}
 }
 
@@ -70,10 +70,17 @@ func throughLinks(path string) string {
 	return path
 }
 
-func scanDraft(result *Result, name string, d *draft) {
+func (c Classifier) scanDraft(result *Result, name string, d *draft) {
 	scanned := scan.Bytes(name, []byte(d.text))
 	if d.guessed && !scanned.Complete {
 		result.add(rules.Get("loaded.inexact-edit"), 0, name)
+	}
+	if c.Local && scanned.Risk.Reaches(report.High) {
+		before := currentText(name)
+		if inherits(name, before, d.text, scanned) {
+			// A detector may name only its first match, so the new lines are judged alone as well.
+			scanned = scan.Bytes(name, []byte(newLines(before, d.text)))
+		}
 	}
 	if !scanned.Risk.Reaches(report.High) && d.added != "" && d.added != d.text {
 		scanned = scan.Bytes(name, []byte(d.added))
