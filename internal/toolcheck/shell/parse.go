@@ -97,13 +97,16 @@ func repair(text string, err error) (string, bool) {
 	if strings.Contains(message, "EOF without closing quote") && !readLate {
 		return "", false
 	}
+	if strings.HasPrefix(message, "statements must be separated") {
+		return text[:at] + ";" + text[at:], true
+	}
 	// A shell reads (( as two subshells when what follows is no arithmetic.
 	lineStart := strings.LastIndexByte(text[:at], '\n') + 1
 	if i := strings.LastIndex(text[lineStart:min(at+3, len(text))], "(("); i >= 0 {
 		return text[:lineStart+i+1] + " " + text[lineStart+i+1:], true
 	}
-	for at < len(text)-1 && text[at] == '_' {
-		at++
+	if text[at] == '_' { // the error is where it was, so its cause is the next punctuation
+		at += max(strings.IndexAny(text[at:], "()[]{}<>|&;$`'\"\\=! \t\n"), 0)
 	}
 	return strings.ToValidUTF8(text[:at]+"_"+text[at+1:], "_"), true
 }
