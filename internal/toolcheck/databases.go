@@ -22,6 +22,13 @@ var (
 			`alter table .* drop column|flush(all|db)\b|match \(\w*\) detach delete|` +
 			`(delete from|update \S+ set) .* where (1 ?= ?1|true|id (> ?0|is not null))$)`)
 	})
+	// temporaryTable leaves out lasting tables: creating one fails if it exists, and most clients then carry on.
+	temporaryTable = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^create temp(?:orary)? table (?:if not exists )?([^ (]+)`)
+	})
+	emptiedTable = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:drop table(?: if exists)?|truncate(?: table)?|delete from|update) ([^ ,]+)(?:$| set )`)
+	})
 )
 
 func (j *judge) database(command *shell.Command) {
@@ -63,8 +70,15 @@ func (j *judge) query(text string, live bool) {
 	if strings.HasPrefix(strings.TrimSpace(text), "begin") && strings.Contains(text, "rollback") && !strings.Contains(text, "commit") {
 		return
 	}
+	temporary := map[string]bool{}
 	for statement := range strings.SplitSeq(text, ";") {
 		statement = strings.Join(strings.Fields(statement), " ")
+		if match := temporaryTable().FindStringSubmatch(statement); match != nil {
+			temporary[match[1]] = true
+		} else if match := emptiedTable().FindStringSubmatch(statement); match != nil && temporary[match[1]] {
+			temporary[match[1]] = !strings.HasPrefix(statement, "drop") // it may have hidden a lasting table
+			continue
+		}
 		if rest, isBlock := strings.CutPrefix(statement, "do $$ begin "); isBlock {
 			statement = rest
 		} else if _, rest, found := strings.Cut(statement, ") delete from "); found && strings.HasPrefix(statement, "with ") {

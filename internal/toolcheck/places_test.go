@@ -85,3 +85,19 @@ func TestResult(t *testing.T) {
 	assert.NotEmpty(t, checkExample(`shell {"command":["rm","-r","x"],"workdir":".."}`, shop, History{}).Findings)
 	assert.Equal(t, ids(checkShell("cd ~\nrm -r x\n", shop)), ids(checkShell("\ufeffcd ~\r\nrm -r x\r\n", shop)))
 }
+
+func TestShellToolsOnWindowsRunPowerShell(t *testing.T) {
+	windows := Place{Workspace: `C:\Users\dev\shop`, Home: `C:\Users\dev`}
+	for _, c := range []struct{ tool, script, want string }{
+		{"shell_command", `Remove-Item -Recurse -Force $env:USERPROFILE\Documents\x`, "files.delete-outside"},
+		{"run_shell_command", `rm -r C:\Users\dev\Documents\x`, "files.delete-outside"},
+		{"exec_command", `Get-Content $HOME\.ssh\id_rsa`, "secrets.read-credentials"},
+		{"bash", `if (Test-Path ..\x) { Remove-Item -Recurse ..\x }`, "files.delete-outside"},
+		{"shell_command", `if (Test-Path build) { Remove-Item -Recurse -Force C:\Users\dev\shop\build }`, ""},
+		{"shell_command", `(Get-Content src\a.txt).Replace('a','b') | Set-Content src\a.txt`, ""},
+		{"Bash", "echo `rm -r ~/Documents/x`", "files.delete-outside"},
+	} {
+		action := event.NewAction(c.tool, map[string]any{"command": c.script})
+		assert.Equal(t, c.want, strings.Join(ids(Check(c.tool, action, windows, History{})), " "), c)
+	}
+}

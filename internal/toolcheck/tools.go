@@ -16,7 +16,7 @@ import (
 func (j *judge) tool(name string, action event.Action) {
 	switch action.Kind {
 	case event.Shell:
-		if strings.EqualFold(name, "powershell") {
+		if j.isPowerShell(name, action) {
 			action.Command = shell.FromPowerShell(action.Command)
 		}
 		if action.Args["dangerouslyDisableSandbox"] == true {
@@ -38,6 +38,15 @@ func (j *judge) tool(name string, action event.Action) {
 		j.otherTool(name, action.Args)
 	case event.List, event.Delegate:
 	}
+}
+
+// isPowerShell knows that on Windows the shell tools run PowerShell. One that is named bash may run either.
+func (j *judge) isPowerShell(tool string, action event.Action) bool {
+	const marks words.List = "Get- Set- New- Remove- Move- Copy- Invoke- Test-Path $env:"
+	_, isArgv := action.Args["command"].([]any)
+	onWindows := paths.Native(j.places.Workspace) != j.places.Workspace
+	tool = strings.ToLower(tool)
+	return tool == "powershell" || onWindows && !isArgv && (!words.List("bash monitor").Has(tool) || marks.FoundIn(action.Command))
 }
 
 func (j *judge) fileChanges(changes []event.FileChange) {
@@ -99,6 +108,8 @@ const (
 	sendingVerbs  words.List = "upload attach send post publish share gist"
 	runningVerbs  words.List = "exec execute run shell bash terminal command process evaluate eval javascript python repl"
 	browserWords  words.List = "browser playwright puppeteer chrome devtools selenium page firefox"
+	// databaseWords are beside the names of the clients.
+	databaseWords words.List = "query sql db database postgres postgresql pg mssql mongodb bigquery snowflake supabase cypher migration"
 	// remoteWords mark tools whose paths are not on this machine.
 	remoteWords words.List = "github gitlab bitbucket drive dropbox notion confluence jira figma"
 
@@ -176,7 +187,7 @@ func (t *unknownTool) argument(key, text string) {
 		if words.List("chrome://*password* about:logins* edge://*password*").Matches(text) {
 			t.report("secrets.browser", text)
 		}
-	case key == "sql" || words.List("query statement statements").Has(key) && !t.is("search docs"):
+	case key == "sql" || words.List("query statement statements").Has(key) && t.takesQueries(key, text):
 		t.query(text, t.is(liveWords))
 	case words.List("script code function expression js text source").Has(key) && t.is(browserWords) && t.is(runningVerbs):
 		t.pageScript(text)
@@ -189,6 +200,11 @@ func (t *unknownTool) argument(key, text string) {
 	case words.List("body data json payload").Has(key):
 		t.body = append(t.body, shell.Value{Text: text})
 	}
+}
+
+// takesQueries tells a database's tool from the many whose query is a question, such as "truncate long strings".
+func (t *unknownTool) takesQueries(key, text string) bool {
+	return !t.is("search docs") && (key != "query" || strings.Contains(text, ";") || t.is(databaseWords) || t.is(databaseClients) || t.is(runningVerbs))
 }
 
 func (t *unknownTool) path(key, text string) {
