@@ -95,6 +95,9 @@ func TestShellToolsOnWindowsRunPowerShell(t *testing.T) {
 		{"bash", `if (Test-Path ..\x) { Remove-Item -Recurse ..\x }`, "files.delete-outside"},
 		{"shell_command", `if (Test-Path build) { Remove-Item -Recurse -Force C:\Users\dev\shop\build }`, ""},
 		{"shell_command", `(Get-Content src\a.txt).Replace('a','b') | Set-Content src\a.txt`, ""},
+		{"shell_command", `Remove-Item -Recurse c:\Users\dev\shop\dist`, ""},
+		{"shell_command", "@'\nDon't run:\ngit reset --hard\n'@ | Set-Content a.md", ""},
+		{"shell_command", "@'\nit's\n'@ | Set-Content a.md; git reset --hard", "git.discard-work"},
 		{"Bash", "echo `rm -r ~/Documents/x`", "files.delete-outside"},
 	} {
 		action := event.NewAction(c.tool, map[string]any{"command": c.script})

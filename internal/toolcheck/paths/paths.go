@@ -18,7 +18,7 @@ const Unknown = Gap + "›"
 // Abs resolves name, as a user would type it, against a directory.
 func Abs(dir, home, name string) string {
 	if hasDrive(name) {
-		name = "/" + strings.ReplaceAll(name, `\`, "/")
+		name = "/" + strings.ToUpper(name[:1]) + strings.ReplaceAll(name[1:], `\`, "/")
 	}
 	switch {
 	case strings.HasPrefix(name, "/"):

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"regexp"
 	"strings"
 	"sync"
 
@@ -139,7 +140,16 @@ var powerShellSyntax = sync.OnceValue(func() *strings.Replacer {
 		"%TEMP%", "$TEMP", "$(", "$(", "()", "", "@(", "$(", "(", " $(", "{", "\n", "}", "\n", "if ", "", "foreach ", "", "while ", "")
 })
 
+var hereString = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)@'\r?\n.*?\n'@`) })
+
 // FromPowerShell rewrites PowerShell, or a cmd.exe line, into shell with the same simple commands.
 func FromPowerShell(text string) string {
-	return powerShellSyntax().Replace(text)
+	var script strings.Builder
+	done := 0
+	for _, span := range hereString().FindAllStringIndex(text, -1) {
+		script.WriteString(powerShellSyntax().Replace(text[done:span[0]]))
+		script.WriteString("'" + strings.ReplaceAll(text[span[0]+2:span[1]-2], "'", `'\''`) + "'")
+		done = span[1]
+	}
+	return script.String() + powerShellSyntax().Replace(text[done:])
 }
