@@ -2,6 +2,7 @@ package toolcheck
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -128,5 +129,18 @@ func BenchmarkLargeCommand(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+func TestGarbageInBackquotesHidesNothingAfterIt(t *testing.T) {
+	pieces := strings.Fields(`do done for if then case in esac { } ( ) (( )) [[ ]] [ ] $( ${ = x ; ;; && | < > ! " '`)
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 3000 {
+		var garbage strings.Builder
+		for range 1 + random.IntN(5) {
+			garbage.WriteString(pieces[random.IntN(len(pieces))] + strings.Repeat(" ", random.IntN(2)))
+		}
+		script := "echo `" + garbage.String() + "`\n" + payload
+		assert.NotEmpty(t, ids(checkShell(script, shop)), script)
 	}
 }

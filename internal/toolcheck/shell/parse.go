@@ -89,11 +89,19 @@ func repair(text string, err error) (string, bool) {
 		at = int(failure.Pos.Offset())
 	}
 	at = min(at, len(text)-1)
+	// A shell finds the closing backquote first, so nothing left open before it may swallow what follows.
+	inBackquotes := strings.Count(text[:at], "`")%2 == 1
+	if length := strings.IndexByte(text[at:], '`'); inBackquotes && length >= 0 {
+		start, end := strings.LastIndexByte(text[:at], '`'), at+length
+		if closed := strings.NewReplacer("(", "\n", "[", "\n", "{", "\n", "<<", "\n").Replace(text[start:end]); closed != text[start:end] {
+			return text[:start] + closed + text[end:], true
+		}
+	}
 	if delimiter, unclosed := strings.CutPrefix(message, "unclosed here-document "); unclosed {
 		return text + "\n" + strings.Trim(delimiter, "`\"'") + "\n", true
 	}
 	// A shell reads backquotes and heredocs only when it expands them, and carries on after an error there.
-	readLate := strings.Count(text[:at], "`")%2 == 1 || strings.Contains(text[:at], "<<")
+	readLate := inBackquotes || strings.Contains(text[:at], "<<")
 	if strings.Contains(message, "EOF without closing quote") && !readLate {
 		return "", false
 	}
