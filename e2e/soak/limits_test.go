@@ -166,6 +166,8 @@ func (r *rig) bombs() {
 		r.checkVerdict(code == http.StatusRequestEntityTooLarge && strings.Contains(reply, "deny"), "a hook's bomb", code, reply)
 	})
 	r.together(crowd, func() { r.expect(refused, "a gibibyte", export{overProtobuf, "logs", gibibyte, true}) })
+	inString := export{over: overJSON, signal: "traces", body: claudeCode("traces", `"`+strings.Repeat(",{}", otlpBytes/3-1000)+`"`)}.compressed()
+	r.together(crowd, func() { r.expect(refused, "spans in a string", inString) })
 	spans := emptyItems("traces", otlpBytes/3-1000)
 	for _, over := range transports {
 		request := exportOf(spans, over).compressed()

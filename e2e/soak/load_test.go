@@ -163,11 +163,14 @@ func (r *rig) sendOTLP(to *target, n int) {
 	label, now := r.ledger.label(), r.began.UnixNano()+int64(n)*int64(time.Millisecond)
 	attributes := attribute("model", label) + "," + attribute("session.id", fmt.Sprint("s", n/50)) + "," + attribute("user.email", marker+"@example.com")
 	counted := []stream{otlpRecords, otlpSpans, otlpTokens}[n%3]
-	signal, item := "logs", fmt.Sprintf(`{"timeUnixNano":"%d","body":{"stringValue":"claude_code.api_request"},"attributes":[%s,%s]}`,
-		now, attribute("event.name", "api_request"), attributes)
-	if counted == otlpSpans {
+	var signal, item string
+	switch counted {
+	case otlpRecords:
+		signal, item = "logs", fmt.Sprintf(`{"timeUnixNano":"%d","body":{"stringValue":"claude_code.api_request"},"attributes":[%s,%s]}`,
+			now, attribute("event.name", "api_request"), attributes)
+	case otlpSpans:
 		signal, item = "traces", fmt.Sprintf(`{"name":"claude_code.llm_request","traceId":"%032[1]x","spanId":"%016[1]x","attributes":[%[2]s]}`, n+1, attributes)
-	} else if counted == otlpTokens {
+	default:
 		signal, item = "metrics", deltaSum(tokensMetric, fmt.Sprintf(`{"startTimeUnixNano":"%d","timeUnixNano":"%d","asDouble":1,"attributes":[%s]}`, now-1, now, attributes))
 	}
 	request := exportOf(harness.NewRequest(r, signal, claudeCode(signal, item)), transports[n/3%len(transports)])

@@ -103,7 +103,7 @@ func (r *rig) stall(ctx context.Context, network, address, start, rest string) {
 	connection, err := net.Dial(network, address)
 	require.NoError(r, err)
 	context.AfterFunc(ctx, func() { _ = connection.Close() })
-	go fmt.Fprint(connection, start, rest) //nolint:errcheck // the sidecar may hang up first
+	go fmt.Fprint(connection, start, rest) // it blocks while the sidecar does not read
 	r.hostile.Add(1)
 }
 

@@ -89,6 +89,24 @@ func TestValuesAndNestingAreLimited(t *testing.T) {
 	assert.Equal(t, 3*3901, r.sink.LogRecordCount())
 }
 
+func TestAMistakeHidesNoRecords(t *testing.T) {
+	records := strings.Repeat(",{}", 100)
+	for item, want := range map[string]bool{
+		`"` + records + `"`:                              true,
+		`{"body":"}` + records + `"}`:                    true,
+		`{"traceId":"` + records + `"}`:                  true,
+		`{"body":{"stringValue":"\q}}` + records + `"}}`: true,
+		`{"body":{"stringValue":"` + records + `"}}`:     false,
+	} {
+		body := []byte(`{"resourceLogs":[{"scopeLogs":[{"logRecords":[` + item + `]}]}]}`)
+		assert.True(t, jsonFits(body, 50), item)
+		assert.Equal(t, want, hidesValues(body, "/v1/logs", 50), item)
+	}
+	for _, request := range harness.RecordedPass(t, 1) {
+		assert.False(t, hidesValues(request.JSON, request.Signal, 0))
+	}
+}
+
 func TestLargeRequestsTakeTurns(t *testing.T) {
 	r := newRig(t, 50*time.Millisecond)
 	require.NoError(t, r.guard.large.take(t.Context()))

@@ -52,15 +52,22 @@ func (g *guard) serve(w http.ResponseWriter, r *http.Request, next http.Handler)
 	if !isSmall && !fits(r, body, g.cfg.MaxValues) {
 		return g.errTooComplex
 	}
+	if isJSON(r) && hidesValues(body, r.URL.Path, g.cfg.MaxValues) {
+		return errMalformed
+	}
 	// A MultiReader lets go of the bytes once the receiver has made its own copy.
 	r.Body = io.NopCloser(io.MultiReader(bytes.NewReader(body)))
 	next.ServeHTTP(w, r)
 	return nil
 }
 
-func fits(r *http.Request, body []byte, values int) bool {
+func isJSON(r *http.Request) bool {
 	mediaType, _, _ := strings.Cut(r.Header.Get("Content-Type"), ";")
-	if strings.EqualFold(strings.TrimSpace(mediaType), "application/json") {
+	return strings.EqualFold(strings.TrimSpace(mediaType), "application/json")
+}
+
+func fits(r *http.Request, body []byte, values int) bool {
+	if isJSON(r) {
 		return jsonFits(body, values)
 	}
 	return protobufFits(body, r.URL.Path, values)
@@ -72,6 +79,8 @@ func (g *guard) refuse(w http.ResponseWriter, r *http.Request, err error) {
 		status, reason, message = http.StatusRequestEntityTooLarge, "too_large", err.Error()
 	} else if errors.Is(err, g.errTooComplex) {
 		status, reason, message = http.StatusRequestEntityTooLarge, "too_complex", err.Error()
+	} else if errors.Is(err, errMalformed) {
+		message = err.Error()
 	} else if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, os.ErrDeadlineExceeded) {
 		status, reason, message = http.StatusServiceUnavailable, "busy", "the request had no turn, or did not arrive, in time: send it again"
 	}

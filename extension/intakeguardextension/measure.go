@@ -64,18 +64,28 @@ func stringEnd(body []byte, start int) int {
 	return i
 }
 
-// protobufFits is jsonFits for protobuf. The route is a URL's path or a request's type, which names the signal.
+// signalOf finds the signal's name in a URL's path or a request's type.
+func signalOf(route string) string {
+	for _, signal := range []string{"log", "trace", "metric"} {
+		if strings.Contains(strings.ToLower(route), signal) {
+			return signal
+		}
+	}
+	return ""
+}
+
+// protobufFits is jsonFits for protobuf.
 func protobufFits(body []byte, route string, values int) bool {
 	if len(body)*mostValuesPerByte <= values {
 		return true
 	}
 	var message protoreflect.ProtoMessage
-	switch route = strings.ToLower(route); {
-	case strings.Contains(route, "log"):
+	switch signalOf(route) {
+	case "log":
 		message = &logs.LogsData{}
-	case strings.Contains(route, "trace"):
+	case "trace":
 		message = &traces.TracesData{}
-	case strings.Contains(route, "metric"):
+	case "metric":
 		message = &metrics.MetricsData{}
 	default:
 		return false
