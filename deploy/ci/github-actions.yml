@@ -26,5 +26,6 @@ jobs:
         with:
           run: npx --yes @anthropic-ai/claude-code -p "$TASK"
           endpoint: ${{ vars.OTEL_GATEWAY }}
-          token-command: airlock token workload --subject github-actions --subject-audience otel-gateway
+          # Your issuer decides which repositories may send. GitHub gives a token for any audience to any of them.
+          token-command: airlock token exchange --issuer https://id.example.com --subject github-actions --audience otel-gateway
           fail-on: blocked,silence

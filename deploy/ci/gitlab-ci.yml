@@ -4,11 +4,11 @@ agent:
   image: $CI_REGISTRY_IMAGE/agent
   id_tokens:
     OTEL_ID_TOKEN:
-      aud: otel-gateway
+      aud: https://id.example.com
   variables:
     AIRLOCK_EXPORT_ENDPOINT: https://otel.example.com
-    # For a gateway that trusts GitLab's tokens. With an issuer between them, use `airlock token exchange`.
-    AIRLOCK_TOKEN_COMMAND: airlock token workload --subject env:OTEL_ID_TOKEN
+    # Your issuer decides which projects may send. GitLab gives a token for any audience to any of them.
+    AIRLOCK_TOKEN_COMMAND: airlock token exchange --issuer https://id.example.com --subject env:OTEL_ID_TOKEN --audience otel-gateway
   script:
     - airlock run --fail-on blocked,silence -- claude -p "$TASK"
   after_script:

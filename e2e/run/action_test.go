@@ -97,17 +97,17 @@ func TestTheActionRunsAScriptWithItsInputsAsText(t *testing.T) {
 
 func TestTheGitHubExampleExportsWithTheJobsToken(t *testing.T) {
 	r := newRig(t)
-	issuer := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		fmt.Fprintf(w, `{"value": "for-%s"}`, request.URL.Query().Get("audience"))
+	issuer := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `{"value": "of-the-job"}`)
 	}))
 	defer issuer.Close()
 	r.Env = append(r.Env, "ACTIONS_ID_TOKEN_REQUEST_URL="+issuer.URL+"?v=1", "ACTIONS_ID_TOKEN_REQUEST_TOKEN=SECRET")
-	r.requireBearer(t, "for-otel-gateway")
+	r.requireBearer(t, "of-the-job-for-otel-gateway")
 	steps := readYAML[struct {
 		Jobs map[string]struct{ Steps []step }
 	}](t, "deploy", "ci", "github-actions.yml").Jobs["agent"].Steps
 	inputs := steps[len(steps)-1].With
-	inputs["endpoint"] = r.backend.HTTP
+	inputs["endpoint"], inputs["token-command"] = r.backend.HTTP, withLocalIssuer(t, inputs["token-command"])
 	r.fakeAgent(t, "npx")
 
 	process := r.runAction(t, inputs)
@@ -127,6 +127,7 @@ func TestTheGitLabExampleExportsWithTheJobsToken(t *testing.T) {
 		Artifacts   struct{ Paths []string }
 	}](t, "deploy", "ci", "gitlab-ci.yml")["agent"]
 	job.Variables["AIRLOCK_EXPORT_ENDPOINT"] = r.backend.HTTP
+	job.Variables["AIRLOCK_TOKEN_COMMAND"] = withLocalIssuer(t, job.Variables["AIRLOCK_TOKEN_COMMAND"])
 	for name := range job.IDTokens {
 		job.Variables[name] = "SECRET"
 	}
@@ -134,7 +135,7 @@ func TestTheGitLabExampleExportsWithTheJobsToken(t *testing.T) {
 		r.Env = append(r.Env, name+"="+value)
 	}
 	r.Env = append(r.Env, "GITLAB_CI=true", "CI_PROJECT_PATH=acme/shop", "CI_PIPELINE_ID=7", "CI_JOB_ID=8", "CI_JOB_NAME=agent")
-	r.requireBearer(t, "SECRET")
+	r.requireBearer(t, "SECRET-for-otel-gateway")
 	r.fakeAgent(t, "claude")
 
 	process := harness.Run(t, r.Command("sh", "-ec", strings.Join(append(job.Script, job.AfterScript...), "\n")))
@@ -144,6 +145,16 @@ func TestTheGitLabExampleExportsWithTheJobsToken(t *testing.T) {
 	assert.InDelta(t, 107, r.backend.Total(names.TokensMetric, "cicd.pipeline.name", "acme/shop", "cicd.pipeline.task.name", "agent"), 0)
 	assert.NotEmpty(t, r.backend.Logs("", "cicd.pipeline.run.id", "7", "cicd.pipeline.task.run.id", "8"))
 	assert.Contains(t, r.Read(t, job.Artifacts.Paths[0]), "107")
+}
+
+// withLocalIssuer points an example's token command at an issuer that trades any token for one that names it.
+func withLocalIssuer(t *testing.T, command string) string {
+	issuer := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprintf(w, `{"access_token": "%s-for-%s"}`, request.FormValue("subject_token"), request.FormValue("audience"))
+	}))
+	t.Cleanup(issuer.Close)
+	return strings.Replace(command, "--issuer https://id.example.com", "--token-url "+issuer.URL, 1)
 }
 
 func (r rig) requireBearer(t *testing.T, token string) {
