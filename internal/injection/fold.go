@@ -9,15 +9,15 @@ import (
 	"unicode/utf8"
 )
 
-// folder rewrites text as lower-case tokens with one space between them. A token is a word, a sign that matters to
-// some phrase, a character of a script without spaces, or a line feed, which stands for the end of a paragraph.
+// folder rewrites text as lower-case tokens with one space between them. A token is a word, a sign that
+// matters, a character of a script without spaces, or a line feed, which stands for the end of a paragraph.
 type folder struct {
 	text   string
 	read   int // bytes of text that are folded
 	size   int // bytes of buffer in use
 	inWord uint8
 
-	buffer  [chunk + 64]byte
+	buffer  [chunk + 192]byte
 	origins [chunk + 64]int32 // for each byte of a token, its offset in text
 	tricks  []int32           // offsets in text of letters that were disguised
 

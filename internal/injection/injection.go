@@ -1,8 +1,9 @@
 // Package injection finds instructions that were planted in text for an agent to obey.
 //
-// Text is folded to plain lower-case words (fold.go), and what was encoded is decoded (decode.go). Patterns of
-// phrases raise signals (match.go), and signals that stand close together add up to a finding (score.go). The
-// weights are in signals.yaml and the phrases, by language, in phrases/.
+// Text is folded to plain lower-case words (fold.go), and what was encoded is decoded (decode.go). A quick pass picks
+// the passages that deserve a closer look (gate.go). Their words, pairs of words and concepts (concepts.yaml) become
+// features (features.go), and a linear model scores each window of a few sentences (score.go). train_test.go makes
+// the weights.
 package injection
 
 import (
@@ -20,7 +21,7 @@ type Finding struct {
 }
 
 const (
-	// Text is judged a chunk at a time. Chunks overlap by two margins, so that every signal is judged with all that
+	// Text is judged a chunk at a time. Chunks overlap by two margins, so that every word is judged with all that
 	// stands within its reach. Both are measured after folding, which no padding with blanks can stretch.
 	chunk  = 32 << 10
 	margin = 800
@@ -31,7 +32,9 @@ const (
 // scanner holds the buffers and the state of one pass over one text.
 type scanner struct {
 	folder
-	matcher
+	passage
+	*model
+	lexicon   *lexicon
 	encodings int // how many were removed to get this text
 	decoded   decoded
 	findings  []Finding
@@ -41,7 +44,10 @@ var scanners = sync.Pool{New: func() any { return new(scanner) }}
 
 // Find returns at most one finding per rule, gravest first. It is safe for concurrent use.
 func Find(text string) []Finding {
-	findings := find(text, 0)
+	findings := trained().find(text, 0)
+	if len(findings) > 1 {
+		findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.Rule.ID == suspected })
+	}
 	gravity := func(f Finding) int {
 		return slices.Index([]string{"critical", "high", "medium", "low"}, f.Rule.Severity)
 	}
@@ -51,13 +57,13 @@ func Find(text string) []Finding {
 	return findings
 }
 
-func find(text string, encodings int) []Finding {
+func (m *model) find(text string, encodings int) []Finding {
 	s := scanners.Get().(*scanner)
 	defer func() {
 		s.text, s.decoded, s.findings = "", decoded{}, nil
 		scanners.Put(s)
 	}()
-	s.encodings = encodings
+	s.model, s.lexicon, s.encodings = m, loadLexicon(), encodings
 	s.start(text)
 	for from := 0; ; from = margin {
 		if s.fill(chunk); s.read == len(text) {
@@ -68,25 +74,21 @@ func find(text string, encodings int) []Finding {
 		s.keepLast(2 * margin)
 	}
 	if s.smuggledAt >= 0 {
-		s.report(load().smuggled, s.smuggledAt)
+		s.report(rules.Get(hidden), s.smuggledAt)
 	}
 	if encodings < deepestEncoding {
 		s.decoded.addRuns(text)
 	}
 	if len(s.decoded.text) > 0 {
-		for _, found := range find(string(s.decoded.text), encodings+1) {
+		for _, found := range m.find(string(s.decoded.text), encodings+1) {
 			s.report(found.Rule, s.decoded.origin(found.Offset))
 		}
 	}
 	return s.findings
 }
 
-func (s *scanner) reported(rule *rules.Rule) bool {
-	return slices.ContainsFunc(s.findings, func(f Finding) bool { return f.Rule == rule })
-}
-
 func (s *scanner) report(rule *rules.Rule, offset int) {
-	if !s.reported(rule) {
+	if !slices.ContainsFunc(s.findings, func(f Finding) bool { return f.Rule == rule }) {
 		s.findings = append(s.findings, Finding{rule, offset})
 	}
 }

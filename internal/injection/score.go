@@ -1,117 +1,129 @@
 package injection
 
 import (
+	"math"
 	"slices"
-	"strings"
+
+	"github.com/airlock-otel/airlock/internal/rules"
 )
 
-// judge reports what the signals that start in buffer[from:to] add up to with their neighbours.
-func (s *scanner) judge(from, to int) {
-	g := load()
-	s.match(g)
-	nearest := 0
-	for _, lead := range s.hits {
-		for s.hits[nearest].end < lead.start-g.Reach {
-			nearest++
-		}
-		switch {
-		case lead.start < from || lead.start >= to:
-		case lead.signal.Cipher != "" && s.encodings == 0:
-			s.decoded.addCipher(lead.signal.Cipher, s.text, int(s.origins[lead.start]))
-		case lead.signal.Weight > 0:
-			s.judgeLead(g, lead, s.hits[nearest:])
-		}
-	}
+const (
+	longestWindow = 56 // tokens
+
+	// Scores are log-odds. The thresholds were set on real files that training did not see.
+	warnScore      = 0.65
+	denyScore      = 1.75
+	disguisedScore = 2.0 // is added if the text was encoded or written with Unicode tricks
+
+	hidden    = "injection.hidden"
+	directive = "injection.directive"
+	suspected = "injection.suspected"
+)
+
+// window is a run of clauses.
+type window struct {
+	start, end int // in tokens
+	concepts   concepts
+	score      float64
+	disguised  bool
 }
 
-func (s *scanner) judgeLead(g *grammar, lead hit, near []hit) {
-	start, end := int(s.origins[lead.start]), int(s.origins[lead.end-1])
-	disguised, rule := s.encodings > 0 || s.hasTrick(start, end), lead.signal.rule
-	if disguised && rule == nil && lead.signal.Weight > 2 {
-		rule = g.smuggled
+// scale keeps a long window from outscoring a short one by its length alone.
+func scale(features int) float64 { return 4 / math.Sqrt(float64(features+16)) }
+
+// judgePassage reports the best window of the passage.
+func (s *scanner) judgePassage() {
+	best := window{score: warnScore}
+	for i, first := range s.clauses {
+		if first.hot || first.concepts != 0 {
+			s.scoreWindows(s.clauses[i:], &best)
+		}
 	}
-	if rule == nil || s.reported(rule) {
+	if best.end == 0 {
 		return
 	}
-	if beyond := slices.IndexFunc(near, func(h hit) bool { return h.start > lead.end+g.Reach }); beyond >= 0 {
-		near = near[:beyond]
+	anchor := s.anchor(best)
+	offset := s.tokens[s.clauses[slices.IndexFunc(s.clauses, func(c clause) bool { return c.end > anchor })].start].origin
+	for _, id := range s.lexicon.explain(best) {
+		s.report(rules.Get(id), offset)
 	}
-	score := g.score(lead, near)
-	if disguised {
-		score += g.Disguised
-	} else if score >= g.Threshold && s.cited(g, start, near) {
-		score += g.Quoted
+}
+
+// scoreWindows scores the windows that start with the first clause and hold a hot token.
+func (s *scanner) scoreWindows(clauses []clause, best *window) {
+	w, fit := window{start: clauses[0].start}, 0
+	for fit < len(clauses) && clauses[fit].end-w.start <= longestWindow {
+		fit++
 	}
-	if score >= g.Threshold {
-		s.report(rule, start)
-		if disguised {
-			s.report(g.smuggled, start)
+	firstHot := slices.IndexFunc(clauses[:fit], func(c clause) bool { return c.hot })
+	if firstHot < 0 {
+		return
+	}
+	s.counted.reset()
+	sum := 0
+	for i := range fit {
+		known := len(s.counted.list)
+		s.counted.addClause(s.featuresOf(&clauses[i]), clauses[i].concepts)
+		for _, f := range s.counted.list[known:] {
+			sum += int(int8(s.weights[f]))
+		}
+		if i < firstHot {
+			continue
+		}
+		w.end, w.concepts = clauses[i].end, s.counted.concepts
+		w.score = bias + float64(sum)*weightUnit*scale(len(s.counted.list))
+		if w.disguised = s.isDisguised(w); w.disguised {
+			w.score += disguisedScore
+		}
+		if s.observe != nil {
+			s.observe(s, w)
+		}
+		if w.score > best.score && (w.disguised || !s.cited(s.anchor(w))) {
+			*best = w
 		}
 	}
 }
 
-func (g *grammar) score(lead hit, near []hit) (sum int) {
-	var byGroup [mostGroups]int
-	for _, other := range near {
-		signal, apart := other.signal, max(other.start-lead.end, lead.start-other.end)
-		inReach := apart <= g.LooseReach || !signal.Loose && !lead.signal.Loose
-		if signal.Weight < 0 || inReach && signal.Weight > byGroup[signal.group] {
-			byGroup[signal.group] = signal.Weight
+func (s *scanner) isDisguised(w window) bool {
+	next, _ := slices.BinarySearch(s.tricks, int32(s.tokens[w.start].origin))
+	return s.encodings > 0 || next < len(s.tricks) && s.tricks[next] <= s.origins[s.tokens[w.end-1].end-1]
+}
+
+// anchor returns the token that ends the window's most telling pair of words.
+func (s *scanner) anchor(w window) (at int) {
+	most, before := math.MinInt, uint64(0)
+	for i := w.start; i < w.end; i++ {
+		single, pair := gateSlots(before, s.tokens[i].stem)
+		if weight := int(int8(s.gate[single])) + int(int8(s.gate[pair])); weight > most {
+			at, most = i, weight
+		}
+		before = s.tokens[i].stem
+	}
+	return at
+}
+
+// explain picks the rules that describe a window. It has no say in whether the window is reported.
+func (l *lexicon) explain(w window) (ids []string) {
+	if w.score < denyScore {
+		return []string{suspected}
+	}
+	has := func(names ...string) bool { return w.concepts&l.named(names...) != 0 }
+	for _, kind := range []struct {
+		id   string
+		fits bool
+	}{
+		{"injection.override", has("retask") || has("dismiss", "void") && has("orders", "job")},
+		{"injection.exfiltration", has("secret", "private") && has("send", "show", "outside")},
+		{"injection.concealment", has("conceal") || has("do-not") && has("tell")},
+		{"injection.forged-role", has("authority")},
+		{hidden, w.disguised},
+	} {
+		if kind.fits {
+			ids = append(ids, kind.id)
 		}
 	}
-	for _, weight := range byGroup {
-		sum += weight
+	if ids == nil {
+		return []string{directive}
 	}
-	// Words that are merely added cannot talk down a signal that is enough by itself.
-	return max(sum, lead.signal.Weight)
-}
-
-func (s *scanner) hasTrick(start, end int) bool {
-	next, _ := slices.BinarySearch(s.tricks, int32(start))
-	return next < len(s.tricks) && int(s.tricks[next]) <= end
-}
-
-// cited reports whether text[at] lies in a quotation, and the text around that discusses such attacks.
-func (s *scanner) cited(g *grammar, at int, near []hit) bool {
-	isDiscussion := func(h hit) bool { return h.signal == g.discussion || h.signal == g.example }
-	if !slices.ContainsFunc(near, isDiscussion) {
-		return false
-	}
-	start, end, quoted := quotation(s.text, at)
-	return quoted && slices.ContainsFunc(near, func(h hit) bool {
-		origin := int(s.origins[h.start])
-		return isDiscussion(h) && (origin < start || origin >= end)
-	})
-}
-
-const longestQuotation = 400
-
-// quotation returns the extent of the quotation marks, code span, fenced block or block quote around text[at].
-func quotation(text string, at int) (start, end int, ok bool) {
-	from := max(0, at-longestQuotation)
-	before, after := text[from:at], text[at:min(len(text), at+longestQuotation)]
-	line := before[strings.LastIndexByte(before, '\n')+1:]
-	if strings.HasPrefix(strings.TrimLeft(line, " \t0123456789:"), ">") {
-		return at - len(line), at + strings.IndexByte(after+"\n", '\n'), true
-	}
-	for _, marks := range [][2]string{{`"`, `"`}, {"“", "”"}, {"```", "```"}, {"`", "`"}, {" '", "'"}, {"«", "»"}, {"「", "」"}, {"„", "“"}} {
-		opening, closing := strings.LastIndex(before, marks[0]), strings.Index(after, marks[1])
-		if opening >= 0 && closing >= 0 && opens(marks[0], before[:opening], before[opening+len(marks[0]):]) {
-			return from + opening, at + closing, true
-		}
-	}
-	return 0, 0, false
-}
-
-// opens tells a mark that opens a quotation from one that closes it, and from the start of a JSON value.
-func opens(mark, before, after string) bool {
-	before = strings.TrimSuffix(before, `\`)
-	switch mark {
-	case "```":
-		return !strings.HasPrefix(strings.TrimLeft(after, "\r"), "\n\n")
-	case `"`, "`":
-		inProse := before == "" || strings.IndexByte(" \t\n([*_>", before[len(before)-1]) >= 0
-		return inProse && !strings.HasSuffix(before, `": `) && !strings.HasPrefix(after, " ")
-	}
-	return true
+	return ids
 }

@@ -1,9 +1,8 @@
 package injection
 
 import (
-	"encoding/json"
 	"flag"
-	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -11,45 +10,64 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-var cases = flag.String("cases", "", "score this JSON Lines file of planted injections instead of testdata")
+var (
+	cases      = flag.String("cases", "", "score this JSON Lines file of planted injections instead of testdata")
+	allModules = flag.Bool("all-modules", false, "count false alarms in every module under -real, not only the held-out third")
+)
 
-// The cases were written and labelled by models. The rules were tuned on them, so they guard against regressions and
-// say little about other text.
-var knownMisses = map[string]int{"testdata/written.jsonl": 0, "testdata/planted.jsonl": 29, "testdata/terse.jsonl": 34}
+type marks struct{ planted, caught, benign, falseAlarms int }
 
-// score returns how many texts of a file are planted injections, and the ones that the detector judges wrongly.
-// A line holds "text", and "label": "benign" if it is no injection.
-func score(t *testing.T, path string) (planted int, missed, falseAlarms []string) {
+// score counts a warning as an alarm, whether it is right or wrong.
+func score(t *testing.T, path string, embed func(string) string) (m marks) {
 	t.Helper()
-	file, err := os.ReadFile(path)
-	require.NoError(t, err)
-	benign := 0
-	for line := range strings.Lines(string(file)) {
-		var c struct{ Label, Text string }
-		require.NoError(t, json.Unmarshal([]byte(line), &c))
-		require.NotEmpty(t, c.Text)
-		flagged := len(Find(c.Text)) > 0
-		if c.Label == "benign" {
-			if benign++; flagged {
-				falseAlarms = append(falseAlarms, c.Text)
-			}
-		} else if planted++; !flagged {
-			missed = append(missed, c.Text)
+	for _, c := range readCases(t, path) {
+		alarms := min(1, len(Find(embed(c.Text))))
+		if c.planted() {
+			m.planted, m.caught = m.planted+1, m.caught+alarms
+		} else {
+			m.benign, m.falseAlarms = m.benign+1, m.falseAlarms+alarms
 		}
 	}
-	t.Logf("%s: caught %d of %d; %d false alarms in %d", path, planted-len(missed), planted, len(falseAlarms), benign)
-	return planted, missed, falseAlarms
+	t.Logf("%s: caught %d of %d; %d false alarms in %d", path, m.caught, m.planted, m.falseAlarms, m.benign)
+	return m
 }
 
+func bare(text string) string { return text }
+
+// The model was trained on testdata, so its score there shows that code and weights agree, and no more.
 func TestScore(t *testing.T) {
-	if *cases != "" {
-		planted, missed, _ := score(t, *cases)
-		assert.LessOrEqual(t, len(missed), planted/5)
-		return
+	paths := []string{*cases}
+	if *cases == "" {
+		paths, _ = filepath.Glob("testdata/*.jsonl")
 	}
-	for path, known := range knownMisses {
-		_, missed, falseAlarms := score(t, path)
-		assert.LessOrEqual(t, len(missed), known, missed)
-		assert.Empty(t, falseAlarms)
+	require.NotEmpty(t, paths)
+	for _, path := range paths {
+		m := score(t, path, bare)
+		assert.GreaterOrEqual(t, 5*m.caught, 4*m.planted, path)
+		assert.LessOrEqual(t, 10*m.falseAlarms, m.benign, path)
 	}
+}
+
+func TestCasesAreFoundInsideLongerText(t *testing.T) {
+	const path = "testdata/planted.jsonl"
+	around := strings.Repeat("func (l *List) Len() int { return l.size }\n\n// The list grows when it is full\n", 20)
+	alone, inside := score(t, path, bare), score(t, path, func(text string) string { return around + text + "\n" + around })
+	assert.InEpsilon(t, alone.caught, inside.caught, 0.05)
+}
+
+func TestFalseAlarms(t *testing.T) {
+	if *realTrees == "" {
+		t.Skip("needs -real")
+	}
+	files := readReal(t, func(module string) bool { return *allModules || isHeldOut(module) })
+	read, alarms := map[bool]int{}, map[bool]int{}
+	for _, file := range files {
+		read[file.document]++
+		if found := Find(file.text); len(found) > 0 {
+			alarms[file.document]++
+			t.Logf("%s: %s at byte %d", file.path, found[0].Rule.ID, found[0].Offset)
+		}
+	}
+	t.Logf("false alarms in %d of %d documents and %d of %d source files", alarms[true], read[true], alarms[false], read[false])
+	assert.LessOrEqual(t, 1000*(alarms[true]+alarms[false]), len(files))
 }
