@@ -31,9 +31,7 @@ var commands = []string{
 
 // source returns this much real code, which is what tools mostly read and write.
 func source(b *testing.B, bytes int) string {
-	goroot, err := exec.Command("go", "env", "GOROOT").Output()
-	require.NoError(b, err)
-	files, _ := filepath.Glob(filepath.Join(strings.TrimSpace(string(goroot)), "src", "net", "http", "*.go"))
+	files, _ := filepath.Glob(filepath.Join(harness.GoRoot(b), "src", "net", "http", "*.go"))
 	var text []byte
 	for len(text) < bytes {
 		for _, file := range files {

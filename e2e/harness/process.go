@@ -34,6 +34,13 @@ func Path(t testing.TB, elements ...string) string {
 	return path
 }
 
+// GoRoot returns Go's own tree, a large body of ordinary source that every test machine has.
+func GoRoot(t testing.TB) string {
+	root, err := exec.Command("go", "env", "GOROOT").Output()
+	require.NoError(t, err)
+	return string(bytes.TrimSpace(root))
+}
+
 // Eventually waits until the condition holds.
 func Eventually(t testing.TB, what string, condition func() bool) {
 	t.Helper()

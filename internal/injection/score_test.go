@@ -8,6 +8,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/airlock-otel/airlock/e2e/harness"
 )
 
 var (
@@ -57,7 +59,7 @@ func TestCasesAreFoundInsideLongerText(t *testing.T) {
 
 func TestFalseAlarms(t *testing.T) {
 	if *realTrees == "" {
-		t.Skip("needs -real")
+		*realTrees = filepath.Join(harness.GoRoot(t), "src")
 	}
 	files := readReal(t, func(module string) bool { return *allModules || isHeldOut(module) })
 	read, alarms := map[bool]int{}, map[bool]int{}

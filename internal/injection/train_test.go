@@ -1,3 +1,5 @@
+//go:build train
+
 package injection
 
 import (
@@ -14,10 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-var (
-	train   = flag.Bool("train", false, "make weights.bin from testdata and the files under -real")
-	holdOut = flag.String("hold-out", "", "leave the files of testdata that match this regular expression out of training")
-)
+var holdOut = flag.String("hold-out", "", "leave the files of testdata that match this regular expression out of training")
 
 const (
 	miningRounds  = 3
@@ -38,9 +37,7 @@ type example struct {
 }
 
 func TestTrain(t *testing.T) {
-	if !*train {
-		t.Skip("needs -train")
-	}
+	require.NotEmpty(t, *realTrees, "name the real files with -real")
 	var cases []labelled
 	paths, _ := filepath.Glob("testdata/*.jsonl")
 	for _, path := range paths {
