@@ -50,7 +50,6 @@ extensions:
   - gomod: github.com/airlock-otel/airlock v0.0.0
     import: github.com/airlock-otel/airlock/extension/intakeguardextension
     path: .
-  - gomod: go.opentelemetry.io/collector/extension/memorylimiterextension v0.165.0
   - gomod: github.com/open-telemetry/opentelemetry-collector-contrib/extension/storage/filestorage v0.165.0
   - gomod: github.com/open-telemetry/opentelemetry-collector-contrib/extension/healthcheckextension v0.165.0
   - gomod: github.com/open-telemetry/opentelemetry-collector-contrib/extension/oidcauthextension v0.165.0

@@ -10,9 +10,11 @@ receivers:
       grpc:
         endpoint: 127.0.0.1:14317
         max_recv_msg_size_mib: 20
+        middlewares: [{id: intake_guard}]
       http:
         endpoint: 127.0.0.1:14318
         read_timeout: 30s
+        middlewares: [{id: intake_guard}]
 
 processors:
   git_remote:
@@ -40,10 +42,11 @@ exporters:
         max_size: 8192
 
 extensions:
+  intake_guard:
   delivery_guard:
 
 service:
-  extensions: [delivery_guard]
+  extensions: [intake_guard, delivery_guard]
   pipelines:
     logs:
       receivers: [otlp]

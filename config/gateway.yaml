@@ -15,7 +15,7 @@ receivers:
           key_file: ${env:AIRLOCK_TLS_KEY_FILE:-/etc/airlock/tls/tls.key}
           reload_interval: 10m
         auth: {authenticator: oidc}
-        middlewares: [{id: memory_limiter}]
+        middlewares: [{id: intake_guard}]
         max_recv_msg_size_mib: 20
         # Clients connect anew now and then, and so find new replicas.
         keepalive:
@@ -24,7 +24,7 @@ receivers:
         endpoint: ":4318"
         tls: *tls
         auth: {authenticator: oidc}
-        middlewares: [{id: memory_limiter}]
+        middlewares: [{id: intake_guard}]
         read_timeout: 30s
 
 # Every replica needs the same fold key. With keys of their own, a series that loses an attribute here would reach
@@ -57,10 +57,8 @@ extensions:
       # The gateway does not start until the variable is set.
       - issuer_url: ${env:AIRLOCK_OIDC_ISSUER:-https://set-airlock-oidc-issuer.invalid}
         audience: ${env:AIRLOCK_OIDC_AUDIENCE:-otel-gateway}
-  memory_limiter:
-    check_interval: 1s
-    limit_percentage: 80
-    spike_limit_percentage: 20
+  # Room for a sidecar's largest batch, from across a network. A request at the limit decodes to about 50 MiB.
+  intake_guard: {max_values: 500000, large_requests: 12, timeout: 25s}
   file_storage:
     directory: &queue ${env:AIRLOCK_STATE_DIR:-/var/lib/airlock}/queue
     create_directory: true
@@ -77,7 +75,7 @@ extensions:
     endpoint: ":13133"
 
 service:
-  extensions: [oidc, memory_limiter, file_storage, delivery_guard, health_check]
+  extensions: [oidc, intake_guard, file_storage, delivery_guard, health_check]
   pipelines:
     logs: &pipeline
       receivers: [otlp]

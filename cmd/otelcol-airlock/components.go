@@ -27,7 +27,6 @@ import (
 	otlpexporter "go.opentelemetry.io/collector/exporter/otlpexporter"
 	otlphttpexporter "go.opentelemetry.io/collector/exporter/otlphttpexporter"
 	"go.opentelemetry.io/collector/extension"
-	memorylimiterextension "go.opentelemetry.io/collector/extension/memorylimiterextension"
 	"go.opentelemetry.io/collector/otelcol"
 	"go.opentelemetry.io/collector/processor"
 	batchprocessor "go.opentelemetry.io/collector/processor/batchprocessor"
@@ -61,7 +60,6 @@ func components() (otelcol.Factories, error) {
 		tokencommandauthextension.NewFactory(),
 		deliveryguardextension.NewFactory(),
 		intakeguardextension.NewFactory(),
-		memorylimiterextension.NewFactory(),
 		filestorage.NewFactory(),
 		healthcheckextension.NewFactory(),
 		oidcauthextension.NewFactory(),
@@ -73,7 +71,6 @@ func components() (otelcol.Factories, error) {
 		tokencommandauthextension.NewFactory().Type(): "github.com/airlock-otel/airlock v0.0.0",
 		deliveryguardextension.NewFactory().Type():    "github.com/airlock-otel/airlock v0.0.0",
 		intakeguardextension.NewFactory().Type():      "github.com/airlock-otel/airlock v0.0.0",
-		memorylimiterextension.NewFactory().Type():    "go.opentelemetry.io/collector/extension/memorylimiterextension v0.165.0",
 		filestorage.NewFactory().Type():               "github.com/open-telemetry/opentelemetry-collector-contrib/extension/storage/filestorage v0.165.0",
 		healthcheckextension.NewFactory().Type():      "github.com/open-telemetry/opentelemetry-collector-contrib/extension/healthcheckextension v0.165.0",
 		oidcauthextension.NewFactory().Type():         "github.com/open-telemetry/opentelemetry-collector-contrib/extension/oidcauthextension v0.165.0",

@@ -33,7 +33,7 @@ spec:
           command: [/usr/bin/otelcol-airlock]
           args: [--config, /usr/share/airlock/gateway.yaml, --config, /etc/airlock/site/site.yaml]
           env:
-            - {name: GOMEMLIMIT, value: 600MiB} # where memory_limiter begins to refuse
+            - {name: GOMEMLIMIT, value: 800MiB} # garbage is collected harder before the pod's limit
           ports:
             - {name: otlp-grpc, containerPort: 4317}
             - {name: otlp-http, containerPort: 4318}

@@ -1,11 +1,10 @@
 package builtin
 
 import (
-	"io"
-	"os"
 	"strings"
 
 	"github.com/airlock-otel/airlock/internal/event"
+	"github.com/airlock-otel/airlock/internal/regularfile"
 )
 
 // draft is a file as a call's changes would leave it.
@@ -19,16 +18,7 @@ type draft struct {
 
 // currentText returns a regular file's text, or "". It reads one byte more than a draft may hold.
 func currentText(path string) string {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return ""
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	text, _ := io.ReadAll(io.LimitReader(file, event.MaxBodyBytes+1))
-	return string(text)
+	return regularfile.Text(path, event.MaxBodyBytes+1)
 }
 
 // apply makes the change, unless the result would be too large.

@@ -4,13 +4,13 @@ package checkout
 
 import (
 	"encoding/hex"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
 
 	gitconfig "github.com/go-git/go-git/v5/plumbing/format/config"
 
+	"github.com/airlock-otel/airlock/internal/regularfile"
 	"github.com/airlock-otel/airlock/internal/remoteurl"
 )
 
@@ -79,18 +79,8 @@ func resolve(base, path string) string {
 	return filepath.Join(base, path)
 }
 
-// readText returns "" for whatever is not a readable regular file: opening a named pipe would never return.
 func readText(path string) string {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return ""
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	content, _ := io.ReadAll(io.LimitReader(file, maxFileBytes))
-	return strings.TrimSpace(strings.TrimPrefix(string(content), "\uFEFF"))
+	return strings.TrimSpace(strings.TrimPrefix(regularfile.Text(path, maxFileBytes), "\uFEFF"))
 }
 
 // remoteURL returns the first address of origin, or else of the first remote.
