@@ -45,9 +45,9 @@ fuzz:
 	@set -e; grep -rHo --include='*_test.go' '^func Fuzz\w*' . | while IFS=': ' read -r file _ target; do \
 		go test "$$(dirname "$$file")" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME); done
 
-# The built binaries have the race detector too, and exit on a race.
+# The built binaries have the race detector too.
 race:
-	CGO_ENABLED=1 go build -race -pgo=off -o bin/ ./cmd/...
+	CGO_ENABLED=1 go build -race -ldflags '-X main.version=$(VERSION)' -o bin/ ./cmd/...
 	CGO_ENABLED=1 go test -race -timeout 30m ./...
 
 # A snapshot needs no tag and no remote, and publishes nothing. Parallel builds would enter an archive in the order

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync"
 	"syscall"
 	"testing"
@@ -69,6 +70,9 @@ func Start(t testing.TB, cmd *exec.Cmd) *Process {
 	}()
 	t.Cleanup(func() {
 		process.Kill()
+		if _, race, found := strings.Cut(process.Stderr(), "WARNING: DATA RACE"); found { // under `make race`
+			t.Errorf("%v has a data race:%.4000s", cmd.Args, race)
+		}
 		if t.Failed() {
 			output := process.Output()
 			t.Logf("output of %v:\n%s", cmd.Args, output[max(0, len(output)-6000):])

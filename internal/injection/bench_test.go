@@ -4,13 +4,13 @@ import (
 	"encoding/base64"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/airlock-otel/airlock/e2e/harness"
 	"github.com/airlock-otel/airlock/internal/injection"
 	"github.com/airlock-otel/airlock/internal/secrets"
 )
@@ -47,10 +47,9 @@ func run(b *testing.B, name, unit string) {
 }
 
 func BenchmarkOrdinaryOutput(b *testing.B) {
-	root, err := exec.Command("go", "env", "GOROOT").Output()
-	require.NoError(b, err)
-	run(b, "source", readAll(b, strings.TrimSpace(string(root))+"/src/net/http/*.go"))
-	run(b, "prose", readAll(b, strings.TrimSpace(string(root))+"/doc/*.html"))
+	root := harness.GoRoot(b)
+	run(b, "source", readAll(b, root+"/src/net/http/*.go"))
+	run(b, "prose", readAll(b, root+"/doc/*.html"))
 	run(b, "json", readAll(b, "../../testdata/captures/*/*.jsonl"))
 	run(b, "checksums", readAll(b, "../../go.sum"))
 }
