@@ -11,8 +11,8 @@ const (
 	longestWindow = 56 // tokens
 
 	// Scores are log-odds. The thresholds were set on real files that training did not see.
-	warnScore      = 0.65
-	denyScore      = 1.75
+	warnScore      = 1.1
+	denyScore      = 2.3
 	disguisedScore = 2.0 // is added if the text was encoded or written with Unicode tricks
 
 	hidden    = "injection.hidden"
