@@ -44,7 +44,8 @@ func newIssuer(t *testing.T) *issuer {
 	key, err := signingKey()
 	require.NoError(t, err)
 	i := &issuer{t: t, key: key}
-	i.Server = httptest.NewServer(i)
+	i.Server = httptest.NewUnstartedServer(i)
+	i.Start()
 	t.Cleanup(i.Close)
 	return i
 }

@@ -105,8 +105,9 @@ const (
 func logsJSON(first, count int) []byte {
 	records := make([]string, count)
 	for i := range records {
-		records[i] = fmt.Sprintf(`{"timeUnixNano":"%d","body":{"stringValue":"claude_code.api_request"},
-			"attributes":[{"key":"event.name","value":{"stringValue":"api_request"}}]}`, roundTime(first+i))
+		records[i] = fmt.Sprintf(`{"timeUnixNano":"%d","body":{"stringValue":"claude_code.user_prompt"},
+			"attributes":[{"key":"event.name","value":{"stringValue":"user_prompt"}},{"key":"prompt","value":{"stringValue":%q}}]}`,
+			roundTime(first+i), secretMarker)
 	}
 	return fmt.Appendf(nil, `{"resourceLogs":[{%s,"scopeLogs":[{%s,"logRecords":[%s]}]}]}`, resourceJSON, scopeJSON, strings.Join(records, ","))
 }

@@ -116,7 +116,7 @@ func TestEveryNameThatAirlockWritesPasses(t *testing.T) {
 	}
 	for name, text := range constants(t, "../../internal/names/names.go", `(\w+) += "(.+?)"`) {
 		switch {
-		case name == "Scope", name == "Attribution", strings.HasSuffix(name, "Prefix"):
+		case name == "Scope", name == "DoctorService", name == "Attribution", strings.HasSuffix(name, "Prefix"):
 		case strings.HasSuffix(name, "Metric"):
 			b := walktest.Single(t, nil, names.Scope, nil)
 			b.Metric().SetName(text)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -257,7 +258,7 @@ type disk struct {
 	component.ShutdownFunc
 	storage.Client
 	content map[string][]byte
-	failure error
+	full    atomic.Bool
 	writes  int
 }
 
@@ -277,8 +278,8 @@ func (d *disk) Get(_ context.Context, key string) ([]byte, error) { return d.con
 func (*disk) Close(context.Context) error { return nil }
 
 func (d *disk) Batch(_ context.Context, operations ...*storage.Operation) error {
-	if d.failure != nil {
-		return d.failure
+	if d.full.Load() {
+		return assert.AnError
 	}
 	for _, operation := range operations {
 		d.writes++

@@ -34,10 +34,10 @@ func TestACrashLosesOnlyTheDeltasOfTheLastInterval(t *testing.T) {
 
 func TestAFullDiskStopsNoOutputAndIsCaughtUpOn(t *testing.T) {
 	withRig(t, nil, func(t *testing.T, r *rig) {
-		r.disk.failure = assert.AnError
+		r.disk.full.Store(true)
 		r.flush(counter(5).since(1).at(10))
 		assert.Equal(t, 5.0, r.total())
-		r.disk.failure = nil
+		r.disk.full.Store(false)
 		r.wait(time.Minute)
 		r.crash()
 		r.flush(counter(6).since(1).at(20))
