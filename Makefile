@@ -8,8 +8,10 @@ SOURCE_PACKAGES = $(shell go list ./... | grep -v /e2e)
 
 .PHONY: soak bench profile fuzz race build demo test e2e lint typecheck generate check-generated clean dist licenses check-release
 
+# Linux caches a file that the linker wrote in small pages and a copy in large ones, so a copy starts faster.
 build:
-	go build -ldflags '-s -w -X main.version=$(VERSION)' -o '$(BIN)/' ./cmd/...
+	go build -ldflags '-s -w -X main.version=$(VERSION)' -o '$(BIN)/.linked/' ./cmd/...
+	install -C '$(BIN)'/.linked/* '$(BIN)'
 
 demo: build
 	@bin/airlock demo

@@ -69,7 +69,7 @@ type checkingCodec struct {
 
 func (c checkingCodec) Unmarshal(data mem.BufferSlice, request any) error {
 	body := data.Materialize()
-	if !protobufFits(body, reflect.TypeOf(request).String(), c.guard.cfg.MaxValues) {
+	if limit := c.guard.cfg.MaxValues; protobufValues(body, reflect.TypeOf(request).String(), limit) > limit {
 		c.guard.countRefused(context.Background(), "too_complex")
 		return c.guard.errTooComplex
 	}

@@ -80,7 +80,7 @@ func TestValuesAndNestingAreLimited(t *testing.T) {
 	refusal := []any{http.StatusRequestEntityTooLarge, http.StatusRequestEntityTooLarge, codes.Internal}
 	assert.Equal(t, refusal, r.send(strings.Repeat("{},", 5000)+"{}"))
 	deep := r.send(`{"body":` + strings.Repeat(`{"arrayValue":{"values":[`, 60) + strings.Repeat(`]}}`, 60) + "}")
-	assert.Equal(t, []any{http.StatusRequestEntityTooLarge, http.StatusBadRequest, codes.Internal}, deep)
+	assert.Equal(t, refusal, deep)
 	assert.Zero(t, r.sink.LogRecordCount())
 
 	success := []any{http.StatusOK, http.StatusOK, codes.OK}
@@ -99,7 +99,7 @@ func TestAMistakeHidesNoRecords(t *testing.T) {
 		`{"body":{"stringValue":"` + records + `"}}`:     false,
 	} {
 		body := []byte(`{"resourceLogs":[{"scopeLogs":[{"logRecords":[` + item + `]}]}]}`)
-		assert.True(t, jsonFits(body, 50), item)
+		assert.True(t, jsonValues(body, 50) <= 50, item)
 		assert.Equal(t, want, hidesValues(body, "/v1/logs", 50), item)
 	}
 	for _, request := range harness.RecordedPass(t, 1) {
@@ -144,7 +144,7 @@ func TestAStalledSenderLosesItsTurn(t *testing.T) {
 func TestRecordedRequestsAreFarFromTheLimit(t *testing.T) {
 	tenth := createDefaultConfig().(*Config).MaxValues / 10
 	for _, request := range harness.RecordedPass(t, 1) {
-		assert.True(t, jsonFits(request.JSON, tenth) && protobufFits(request.Protobuf, request.Signal, tenth))
+		assert.True(t, max(jsonValues(request.JSON, tenth), protobufValues(request.Protobuf, request.Signal, tenth)) <= tenth)
 	}
 }
 
@@ -154,10 +154,10 @@ func FuzzFits(f *testing.F) {
 	f.Add(seed.JSON, uint8(40))
 	f.Add(seed.Protobuf, uint8(40))
 	f.Fuzz(func(t *testing.T, body []byte, values uint8) {
-		if request := plogotlp.NewExportRequest(); jsonFits(body, int(values)) && request.UnmarshalJSON(body) == nil {
+		if request := plogotlp.NewExportRequest(); jsonValues(body, int(values)) <= int(values) && request.UnmarshalJSON(body) == nil {
 			assert.LessOrEqual(t, request.Logs().LogRecordCount()*recordValues, int(values))
 		}
-		if request := plogotlp.NewExportRequest(); protobufFits(body, "logs", int(values)) && request.UnmarshalProto(body) == nil {
+		if request := plogotlp.NewExportRequest(); protobufValues(body, "logs", int(values)) <= int(values) && request.UnmarshalProto(body) == nil {
 			assert.LessOrEqual(t, request.Logs().LogRecordCount()*recordValues, int(values))
 		}
 	})

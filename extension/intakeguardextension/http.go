@@ -8,12 +8,15 @@ import (
 	"net/http"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"go.opentelemetry.io/collector/extension/extensionmiddleware"
 )
 
 var _ extensionmiddleware.HTTPServer = (*guard)(nil)
+
+var smallBodies = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // GetHTTPHandler serves a receiver's `middlewares` setting. A middleware gets the body decompressed.
 func (g *guard) GetHTTPHandler(context.Context) (extensionmiddleware.WrapHTTPHandlerFunc, error) {
@@ -27,14 +30,18 @@ func (g *guard) GetHTTPHandler(context.Context) (extensionmiddleware.WrapHTTPHan
 }
 
 func (g *guard) serve(w http.ResponseWriter, r *http.Request, next http.Handler) error {
-	body, err := io.ReadAll(io.LimitReader(r.Body, smallBytes))
+	start := smallBodies.Get().(*bytes.Buffer)
+	defer smallBodies.Put(start)
+	start.Reset()
+	_, err := start.ReadFrom(io.LimitReader(r.Body, smallBytes))
 	if err != nil {
 		return err
 	}
-	lane := g.large
-	isSmall := len(body) < smallBytes && fits(r, body, min(smallValues, g.cfg.MaxValues))
-	if isSmall {
-		lane = g.small
+	body, lane, values := start.Bytes(), g.large, 0
+	if len(body) < smallBytes {
+		if values = g.countValues(r, body); values <= smallValues {
+			lane = g.small
+		}
 	}
 	waiting, cancel := context.WithTimeout(r.Context(), g.cfg.Timeout)
 	defer cancel()
@@ -48,8 +55,9 @@ func (g *guard) serve(w http.ResponseWriter, r *http.Request, next http.Handler)
 		if body, err = io.ReadAll(io.MultiReader(bytes.NewReader(body), r.Body)); err != nil {
 			return err
 		}
+		values = g.countValues(r, body)
 	}
-	if !isSmall && !fits(r, body, g.cfg.MaxValues) {
+	if values > g.cfg.MaxValues {
 		return g.errTooComplex
 	}
 	if isJSON(r) && hidesValues(body, r.URL.Path, g.cfg.MaxValues) {
@@ -66,11 +74,11 @@ func isJSON(r *http.Request) bool {
 	return strings.EqualFold(strings.TrimSpace(mediaType), "application/json")
 }
 
-func fits(r *http.Request, body []byte, values int) bool {
+func (g *guard) countValues(r *http.Request, body []byte) int {
 	if isJSON(r) {
-		return jsonFits(body, values)
+		return jsonValues(body, g.cfg.MaxValues)
 	}
-	return protobufFits(body, r.URL.Path, values)
+	return protobufValues(body, r.URL.Path, g.cfg.MaxValues)
 }
 
 func (g *guard) refuse(w http.ResponseWriter, r *http.Request, err error) {

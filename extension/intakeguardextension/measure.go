@@ -2,6 +2,7 @@ package intakeguardextension
 
 import (
 	"strings"
+	"sync"
 
 	logs "go.opentelemetry.io/proto/otlp/logs/v1"
 	metrics "go.opentelemetry.io/proto/otlp/metrics/v1"
@@ -27,11 +28,11 @@ func weight(depth int) int {
 	return 1
 }
 
-// jsonFits reports whether the body keeps to maxDepth and has at most this many objects and array items.
-// It leaves the syntax to the decoder.
-func jsonFits(body []byte, values int) bool {
+// jsonValues counts the body's objects and array items. Past the limit, or past maxDepth, it stops and returns more
+// than the limit. It leaves the syntax to the decoder.
+func jsonValues(body []byte, limit int) int {
 	var open []byte
-	depth := 0
+	values, depth := limit, 0
 	for i := 0; i < len(body) && values >= 0 && depth <= maxDepth; i++ {
 		inArray := len(open) > 0 && open[len(open)-1] == '['
 		switch c := body[i]; {
@@ -51,7 +52,10 @@ func jsonFits(body []byte, values int) bool {
 			open, depth = open[:len(open)-1], depth-1
 		}
 	}
-	return values >= 0 && depth <= maxDepth
+	if depth > maxDepth {
+		return limit + 1
+	}
+	return limit - values
 }
 
 func stringEnd(body []byte, start int) int {
@@ -74,47 +78,81 @@ func signalOf(route string) string {
 	return ""
 }
 
-// protobufFits is jsonFits for protobuf.
-func protobufFits(body []byte, route string, values int) bool {
-	if len(body)*mostValuesPerByte <= values {
-		return true
+// protobufValues is jsonValues for protobuf.
+func protobufValues(body []byte, route string, limit int) int {
+	request := requestLayouts()[signalOf(route)]
+	if request == nil {
+		return len(body) * mostValuesPerByte
 	}
-	var message protoreflect.ProtoMessage
-	switch signalOf(route) {
-	case "log":
-		message = &logs.LogsData{}
-	case "trace":
-		message = &traces.TracesData{}
-	case "metric":
-		message = &metrics.MetricsData{}
-	default:
-		return false
+	return limit - request.spend(limit, body, 1)
+}
+
+// layout is a message type's fields by number. Looking them up in its descriptor would cost more than decoding does.
+type layout struct{ fields []field }
+
+type field struct {
+	known, repeated bool
+	message         *layout
+}
+
+var requestLayouts = sync.OnceValue(func() map[string]*layout {
+	built := map[protoreflect.MessageDescriptor]*layout{}
+	of := func(request protoreflect.ProtoMessage) *layout {
+		return layoutOf(request.ProtoReflect().Descriptor(), built)
 	}
-	return spend(values, body, message.ProtoReflect().Descriptor().Fields(), 1) >= 0
+	return map[string]*layout{"log": of(&logs.LogsData{}), "trace": of(&traces.TracesData{}), "metric": of(&metrics.MetricsData{})}
+})
+
+func layoutOf(message protoreflect.MessageDescriptor, built map[protoreflect.MessageDescriptor]*layout) *layout {
+	if message == nil || built[message] != nil {
+		return built[message]
+	}
+	l := &layout{}
+	built[message] = l // values hold values
+	for i := range message.Fields().Len() {
+		described := message.Fields().Get(i)
+		l.fields = append(l.fields, make([]field, max(0, int(described.Number())+1-len(l.fields)))...)
+		l.fields[described.Number()] = field{known: true, repeated: described.IsList(), message: layoutOf(described.Message(), built)}
+	}
+	return l
 }
 
 // spend takes a message's values from those that are left, and stops below zero. Bytes that it cannot place count
 // as the most that they could hold.
-func spend(left int, message []byte, fields protoreflect.FieldDescriptors, depth int) int {
+func (l *layout) spend(left int, message []byte, depth int) int {
 	if depth > maxDepth {
 		return -1
 	}
 	for left -= weight(depth); len(message) > 0 && left >= 0; {
-		number, wireType, length := protowire.ConsumeField(message)
-		if length < 0 {
+		number, wireType, content, length := nextField(message)
+		switch {
+		case length < 0:
 			return left - len(message)*mostValuesPerByte
-		}
-		switch field := fields.ByNumber(number); {
-		case field == nil:
+		case int(number) >= len(l.fields) || !l.fields[number].known:
 			left -= length * mostValuesPerByte
-		case field.Message() != nil && wireType == protowire.BytesType:
-			_, _, tagLength := protowire.ConsumeTag(message)
-			content, _ := protowire.ConsumeBytes(message[tagLength:])
-			left = spend(left, content, field.Message().Fields(), depth+1)
-		case field.IsList():
+		case l.fields[number].message != nil && wireType == protowire.BytesType:
+			left = l.fields[number].message.spend(left, content, depth+1)
+		case l.fields[number].repeated:
 			left -= max(1, length/numberBytes)
 		}
 		message = message[length:]
 	}
 	return left
+}
+
+// nextField returns a message's first field and its whole length, which is negative if it is malformed.
+func nextField(message []byte) (number protowire.Number, wireType protowire.Type, content []byte, length int) {
+	number, wireType, tagLength := protowire.ConsumeTag(message)
+	if tagLength < 0 {
+		return 0, 0, nil, tagLength
+	}
+	if wireType == protowire.BytesType {
+		content, length = protowire.ConsumeBytes(message[tagLength:])
+	} else {
+		length = protowire.ConsumeFieldValue(number, wireType, message[tagLength:])
+	}
+	if length < 0 {
+		return 0, 0, nil, length
+	}
+	return number, wireType, content, tagLength + length
 }

@@ -126,6 +126,7 @@ func (r *relay) send() ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the sidecar's token cannot be read: %w", err)
 	}
+	client = client.WithoutPool()
 	ctx, giveUp := context.WithTimeout(context.Background(), verdictDeadline)
 	defer giveUp()
 	defer time.AfterFunc(pingInterval, func() { watch(ctx, client); giveUp() }).Stop()

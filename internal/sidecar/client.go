@@ -27,7 +27,8 @@ type Status struct {
 // Client talks to plugin_events.
 type Client struct {
 	token     string
-	transport *http.Transport
+	endpoint  Endpoint
+	transport http.RoundTripper
 }
 
 // NewClient reads the token. It does not connect yet.
@@ -39,7 +40,7 @@ func (p Paths) NewClient() (*Client, error) {
 	dial := func(ctx context.Context, _, _ string) (net.Conn, error) {
 		return new(net.Dialer).DialContext(ctx, p.Hooks.Network, p.Hooks.Address)
 	}
-	return &Client{token: token, transport: &http.Transport{DialContext: dial, DisableCompression: true}}, nil
+	return &Client{token: token, endpoint: p.Hooks, transport: &http.Transport{DialContext: dial, DisableCompression: true}}, nil
 }
 
 // Do sends one request, follows no redirect and returns the status and the body.
@@ -85,7 +86,7 @@ func (c *Client) status(ctx context.Context, method, path string) (status Status
 }
 
 // Close drops the idle connections.
-func (c *Client) Close() { c.transport.CloseIdleConnections() }
+func (c *Client) Close() { (&http.Client{Transport: c.transport}).CloseIdleConnections() }
 
 // Running returns where the sidecar of this state directory listens, and its status. It fails if none answers.
 func (p Paths) Running(ctx context.Context) (Listeners, Status, error) {
