@@ -26,12 +26,15 @@ ISOLATED_BENCH = go test -tags bench -exec $(CURDIR)/e2e/isolate.sh -run '^$$' -
 
 bench: build bench/peer/dist/otelcol-stock bench/peer/node_modules
 	$(ISOLATED_BENCH) -bench . -skip Profile ./bench
+	go test -run '^$$' -bench Overhead -benchtime 30x ./e2e/run
+	go test -run '^$$' -bench 'Month|GateMemory' -benchtime 1x ./e2e ./e2e/report -p 1
+	go test -run '^$$' -bench . ./processor/firewallclassifyprocessor ./internal/scan -p 1
 
-# Renews the profile that guides the compiler's optimization of the collector.
+# Shows where the forwarder's time goes under the throughput benchmark.
 profile:
 	go test -tags bench -c -o bin/ ./cmd/otelcol-airlock
 	$(ISOLATED_BENCH) -bench Profile ./bench
-	cp bin/forward.prof cmd/otelcol-airlock/default.pgo
+	go tool pprof -top -cum -nodecount 100 bin/otelcol-airlock.test bin/forward.prof
 
 bench/peer/dist/otelcol-stock: bench/peer/builder.yaml $(TOOLS)/builder
 	cd bench/peer && $(TOOLS)/builder --config builder.yaml

@@ -10,7 +10,7 @@ import (
 	"github.com/airlock-otel/airlock/e2e/harness"
 )
 
-// BenchmarkProfile writes bin/forward.prof, from which `make profile` makes default.pgo.
+// BenchmarkProfile writes bin/forward.prof, for `make profile`.
 func BenchmarkProfile(b *testing.B) {
 	measureThroughput(b, func(home *harness.Home) *exec.Cmd {
 		return home.Command(harness.Path(b, "bin", "otelcol-airlock.test"), "-test.bench=Collector", "-test.benchtime=1x",

@@ -129,6 +129,12 @@ func BenchmarkThroughput(b *testing.B) {
 		}},
 	} {
 		b.Run(collector.name, func(b *testing.B) { measureThroughput(b, collector.command) })
+		b.Run(collector.name+" on one core", func(b *testing.B) {
+			measureThroughput(b, func(home *harness.Home) *exec.Cmd {
+				home.Env = append(home.Env, "GOMAXPROCS=1")
+				return collector.command(home)
+			})
+		})
 	}
 }
 
