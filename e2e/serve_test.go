@@ -173,3 +173,13 @@ func TestTheDocsEventsGetTheDocumentedReply(t *testing.T) {
 	assert.Contains(t, string(reply), documented)
 	assert.Len(t, home.LocalTelemetry(t).Spans(""), 3)
 }
+
+func TestASignalDuringTheStartGivesACleanStop(t *testing.T) {
+	home := harness.NewHome(t)
+	serve := harness.Start(t, home.Airlock(t, "serve", "--free-ports"))
+	for !strings.Contains(serve.Stderr(), "Starting otelcol-airlock") { // no pause: the gap is a few milliseconds
+		require.False(t, serve.Exited())
+	}
+	serve.Stop(t)
+	assert.Contains(t, serve.Stderr(), "Shutdown complete")
+}

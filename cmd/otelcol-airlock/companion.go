@@ -27,6 +27,7 @@ const sidecarLimit = 128 << 20
 func init() {
 	if len(os.Args) < 2 || os.Args[1] != cli.HostArgument {
 		heap.KeepHeadroom(collectorHeadroom)
+		serve.RepeatStopSignal()
 		return
 	}
 	var collectorArgs []string
@@ -39,6 +40,7 @@ func init() {
 	if code := cli.Run(root, os.Args[2:]); collectorArgs == nil {
 		os.Exit(code)
 	}
+	serve.RepeatStopSignal()
 	heap.KeepHeadroom(sidecarHeadroom)
 	heap.Limit(sidecarLimit)
 	go heap.ReleaseWhenIdle()
