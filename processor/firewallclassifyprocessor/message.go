@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/airlock-otel/airlock/internal/event"
+	"github.com/airlock-otel/airlock/processor/firewallclassifyprocessor/internal/notice"
 )
 
 // maxOtherRules bounds a message however many rules match.
@@ -62,7 +63,7 @@ func (j *judgement) recourse(decisive *finding) (sentences []string) {
 		sentences = append(sentences, "It also matches "+strings.Join(others, ", ")+".")
 	}
 	if j.denialID != "" {
-		return append(sentences, "If it is intended, the user can run `airlock allow "+j.denialID+" --once` in their own terminal.")
+		return append(sentences, notice.BeforeID+j.denialID+notice.AfterID)
 	}
 	if locked && decisive.enforcement != event.Asked {
 		return append(sentences, "Only the administrator can make an exception.")

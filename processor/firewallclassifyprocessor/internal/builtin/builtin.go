@@ -15,6 +15,7 @@ import (
 	"github.com/airlock-otel/airlock/internal/rules"
 	"github.com/airlock-otel/airlock/internal/secrets"
 	"github.com/airlock-otel/airlock/internal/toolcheck"
+	"github.com/airlock-otel/airlock/processor/firewallclassifyprocessor/internal/notice"
 	"github.com/airlock-otel/airlock/processor/firewallclassifyprocessor/internal/policy"
 )
 
@@ -107,7 +108,7 @@ func (c Classifier) place(e *event.Event) toolcheck.Place {
 
 func findInjections(result *Result, texts []string) {
 	for _, text := range texts {
-		for _, finding := range injection.Find(text) {
+		for _, finding := range injection.Find(notice.Erase(text)) {
 			result.add(finding.Rule, lineAt(text, finding.Offset), "")
 		}
 	}

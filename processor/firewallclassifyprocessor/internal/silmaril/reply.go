@@ -8,6 +8,7 @@ import (
 
 	"github.com/airlock-otel/airlock/internal/event"
 	"github.com/airlock-otel/airlock/internal/rules"
+	"github.com/airlock-otel/airlock/processor/firewallclassifyprocessor/internal/notice"
 )
 
 // Result is the service's judgement of one text.
@@ -44,7 +45,7 @@ func ruleFor(outcome, severity string) *rules.Rule {
 		Severity: cmp.Or(severities[severity], "high"),
 		Response: rules.Deny,
 		Reason:   "The Silmaril Firewall flagged it.",
-		Safer:    "Carry on without it, and tell the user.",
+		Safer:    notice.CarryOn,
 	}
 }
 
