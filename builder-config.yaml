@@ -60,6 +60,9 @@ extensions:
   - gomod: github.com/airlock-otel/airlock v0.0.0
     import: github.com/airlock-otel/airlock/extension/intakeguardextension
     path: .
+  - gomod: github.com/airlock-otel/airlock v0.0.0
+    import: github.com/airlock-otel/airlock/extension/writeaheadextension
+    path: .
   - gomod: github.com/open-telemetry/opentelemetry-collector-contrib/extension/storage/filestorage v0.165.0
   - gomod: github.com/open-telemetry/opentelemetry-collector-contrib/extension/healthcheckextension v0.165.0
   - gomod: github.com/open-telemetry/opentelemetry-collector-contrib/extension/oidcauthextension v0.165.0

@@ -4,7 +4,7 @@
 receivers:
   plugin_events:
     state_directory: ${env:AIRLOCK_STATE_DIR:-${env:HOME:-.}/.local/state/airlock}
-    storage: file_storage
+    storage: write_ahead
   # Off 4317 and 4318, where a developer's own applications send.
   otlp:
     protocols:
@@ -26,7 +26,7 @@ processors:
     drop_own_hook_logs: true
     fold_key_file: ${env:AIRLOCK_STATE_DIR:-${env:HOME:-.}/.local/state/airlock}/fold.key
   session_gate:
-    storage: file_storage
+    storage: write_ahead
 
 connectors:
   agent_usage:
@@ -55,11 +55,15 @@ extensions:
   agent_hub:
   intake_guard:
     own_user_only: true
+  write_ahead:
+    storage: file_storage
+    directory: ${env:AIRLOCK_STATE_DIR:-${env:HOME:-.}/.local/state/airlock}/recent
   file_storage:
     directory: ${env:AIRLOCK_STATE_DIR:-${env:HOME:-.}/.local/state/airlock}/storage
     create_directory: true
     directory_permissions: "0700"
     recreate: true
+    fsync: true
     # Gives the disk, and the memory that maps it, back once a backlog has been delivered.
     compaction:
       directory: ${env:AIRLOCK_STATE_DIR:-${env:HOME:-.}/.local/state/airlock}/storage
@@ -70,7 +74,7 @@ extensions:
       cleanup_on_start: true
 
 service:
-  extensions: [agent_hub, intake_guard, file_storage]
+  extensions: [agent_hub, intake_guard, file_storage, write_ahead]
   pipelines:
     logs/agent_usage:
       receivers: [otlp]

@@ -9,6 +9,7 @@ import (
 	deliveryguardextension "github.com/airlock-otel/airlock/extension/deliveryguardextension"
 	intakeguardextension "github.com/airlock-otel/airlock/extension/intakeguardextension"
 	tokencommandauthextension "github.com/airlock-otel/airlock/extension/tokencommandauthextension"
+	writeaheadextension "github.com/airlock-otel/airlock/extension/writeaheadextension"
 	contentstripprocessor "github.com/airlock-otel/airlock/processor/contentstripprocessor"
 	firewallclassifyprocessor "github.com/airlock-otel/airlock/processor/firewallclassifyprocessor"
 	gitremoteprocessor "github.com/airlock-otel/airlock/processor/gitremoteprocessor"
@@ -68,6 +69,7 @@ func components() (otelcol.Factories, error) {
 		tokencommandauthextension.NewFactory(),
 		deliveryguardextension.NewFactory(),
 		intakeguardextension.NewFactory(),
+		writeaheadextension.NewFactory(),
 		filestorage.NewFactory(),
 		healthcheckextension.NewFactory(),
 		oidcauthextension.NewFactory(),
@@ -81,6 +83,7 @@ func components() (otelcol.Factories, error) {
 		tokencommandauthextension.NewFactory().Type(): "github.com/airlock-otel/airlock v0.0.0",
 		deliveryguardextension.NewFactory().Type():    "github.com/airlock-otel/airlock v0.0.0",
 		intakeguardextension.NewFactory().Type():      "github.com/airlock-otel/airlock v0.0.0",
+		writeaheadextension.NewFactory().Type():       "github.com/airlock-otel/airlock v0.0.0",
 		filestorage.NewFactory().Type():               "github.com/open-telemetry/opentelemetry-collector-contrib/extension/storage/filestorage v0.165.0",
 		healthcheckextension.NewFactory().Type():      "github.com/open-telemetry/opentelemetry-collector-contrib/extension/healthcheckextension v0.165.0",
 		oidcauthextension.NewFactory().Type():         "github.com/open-telemetry/opentelemetry-collector-contrib/extension/oidcauthextension v0.165.0",

@@ -13,7 +13,7 @@ exporters:
     sending_queue: {storage: delivery_guard, sizer: bytes, queue_size: 67108864, num_consumers: 1}
 
 extensions:
-  delivery_guard: {storage: file_storage}
+  delivery_guard: {storage: write_ahead}
 
 service:
   extensions: [delivery_guard]

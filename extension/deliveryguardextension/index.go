@@ -12,15 +12,17 @@ import (
 const (
 	indexKey = "qmv0"
 
-	recordsField  protowire.Number = 1
-	nextReadField protowire.Number = 3
-	inFlightField protowire.Number = 5
+	recordsField   protowire.Number = 1
+	nextReadField  protowire.Number = 3
+	nextWriteField protowire.Number = 4
+	inFlightField  protowire.Number = 5
 )
 
 type queueIndex struct {
 	stored      []byte
 	records     int64
 	nextRead    uint64
+	nextWrite   uint64
 	inFlight    []byte // packed positions of the batches that were read and not yet delivered
 	otherFields []byte // all but nextRead and inFlight
 }
@@ -43,6 +45,8 @@ func parseIndex(stored []byte) queueIndex {
 		case inFlightField:
 			index.inFlight, _ = protowire.ConsumeBytes(value)
 			continue
+		case nextWriteField:
+			index.nextWrite, _ = protowire.ConsumeFixed64(value)
 		case recordsField:
 			records, _ := protowire.ConsumeFixed64(value)
 			index.records = int64(records)

@@ -1,40 +1,37 @@
 package deliveryguardextension
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"sync"
-	"time"
 
 	"go.opentelemetry.io/collector/extension/xextension/storage"
 	"go.opentelemetry.io/otel/metric"
 	"go.uber.org/zap"
 )
 
-const (
-	// deleteLinger lets the batches of one request share a write. A crash within it has them sent again.
-	deleteLinger = 2 * time.Millisecond
-	// maxUnreadBytes is how much of the newest batches is kept in memory too, for a reader that keeps up.
-	maxUnreadBytes = 1 << 20
-)
+// A storage may wait for the disk even to read, so a backlog is read this many batches at a time, or fewer large ones.
+const readAheadBatches, readAheadBytes = 32, 1 << 20
 
-// queueClient stands between one persistent queue and its storage. The queue would write three times for each batch: as
-// it adds, reads and deletes it. Here only the first is waited for, and the others ride with a later write. So a full
-// disk does not stop the queue from being read, which would make it skip what it holds.
+// queueClient stands between one persistent queue and its storage. The queue writes as it adds, reads and deletes a
+// batch. Here only the first can fail, and the others ride with a later write if they must. So a full disk does not stop
+// the queue from being read, which would make it skip what it holds.
 type queueClient struct {
 	storage.Client
 	guard  *guard
 	signal string
 	labels metric.RecordOption
 
-	mutex       sync.Mutex
-	records     int64
-	unread      map[string][]byte
-	unreadBytes int
+	mutex   sync.Mutex
+	records int64
+	// ahead has the next batches, and lastSize the size of the one before them.
+	ahead    []*storage.Operation
+	lastSize int
 	// index is newer than the stored one, and is written together with the deletions.
 	index     []byte
 	deletions []*storage.Operation
-	due       *time.Timer
 }
 
 func (c *queueClient) Get(ctx context.Context, key string) ([]byte, error) {
@@ -61,22 +58,33 @@ func (c *queueClient) Batch(ctx context.Context, operations ...*storage.Operatio
 		if err := c.write(ctx, index, batch); err != nil {
 			return err
 		}
-		if c.unreadBytes+len(batch.Value) <= maxUnreadBytes {
-			c.unread[batch.Key], c.unreadBytes = batch.Value, c.unreadBytes+len(batch.Value)
-		}
 	case storage.Get:
 		c.index = index
-		if batch.Value = c.unread[batch.Key]; batch.Value == nil {
-			return c.Client.Batch(ctx, batch)
+		if err := c.read(ctx, batch, parseIndex(index)); err != nil {
+			return err
 		}
-		c.unreadBytes -= len(batch.Value)
-		delete(c.unread, batch.Key)
 	case storage.Delete:
-		if c.index, c.deletions = index, append(c.deletions, batch); c.due == nil {
-			c.due = time.AfterFunc(deleteLinger, func() { _ = c.flush(context.Background()) }) // the next write tries again
-		}
+		c.index, c.deletions = index, append(c.deletions, batch)
+		_ = c.write(ctx, index) // the next write tries again
 	}
 	c.report(ctx, parseIndex(index).records)
+	return nil
+}
+
+// read takes the index as it is after this read. The key of a batch is its position.
+func (c *queueClient) read(ctx context.Context, batch *storage.Operation, index queueIndex) error {
+	if len(c.ahead) == 0 || c.ahead[0].Key != batch.Key {
+		reads := []*storage.Operation{storage.GetOperation(batch.Key)}
+		for next := index.nextRead; next < index.nextWrite && len(reads) < min(readAheadBatches, readAheadBytes/cmp.Or(c.lastSize, readAheadBytes)); next++ {
+			reads = append(reads, storage.GetOperation(strconv.FormatUint(next, 10)))
+		}
+		if err := c.Client.Batch(ctx, reads...); err != nil {
+			return err
+		}
+		c.ahead = reads
+	}
+	batch.Value, c.lastSize = c.ahead[0].Value, len(c.ahead[0].Value)
+	c.ahead = slices.Delete(c.ahead, 0, 1)
 	return nil
 }
 
@@ -90,15 +98,6 @@ func (c *queueClient) write(ctx context.Context, index []byte, added ...*storage
 	return err
 }
 
-func (c *queueClient) flush(ctx context.Context) error {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	if c.due = nil; len(c.deletions) == 0 {
-		return nil
-	}
-	return c.write(ctx, c.index)
-}
-
 func (c *queueClient) report(ctx context.Context, records int64) {
 	c.records = records
 	c.guard.telemetry.DeliveryGuardQueuedRecords.Record(ctx, records, c.labels)
@@ -106,12 +105,14 @@ func (c *queueClient) report(ctx context.Context, records int64) {
 
 // Close sets the log right: a stopping exporter says that it drops the batches which it leaves in the queue.
 func (c *queueClient) Close(ctx context.Context) error {
-	if err := c.flush(ctx); err != nil {
-		c.guard.logger.Warn("Delivered records could not be taken off the queue, and will be sent again", zap.Error(err))
-	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if c.deletions = nil; c.records > 0 {
+	if len(c.deletions) > 0 {
+		if err := c.write(ctx, c.index); err != nil {
+			c.guard.logger.Warn("Delivered records could not be taken off the queue, and will be sent again", zap.Error(err))
+		}
+	}
+	if c.records > 0 {
 		c.guard.logger.Info("Records stay queued for the next start", zap.String("signal", c.signal), zap.Int64("records", c.records))
 	}
 	return c.Client.Close(ctx)

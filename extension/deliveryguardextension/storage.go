@@ -46,7 +46,7 @@ func (g *guard) GetClient(ctx context.Context, kind component.Kind, owner compon
 		return nil, err
 	}
 	labels := metric.WithAttributes(attribute.String("exporter", owner.String()), attribute.String("data_type", signal))
-	return &queueClient{Client: client, guard: g, signal: signal, labels: labels, unread: map[string][]byte{}}, nil
+	return &queueClient{Client: client, guard: g, signal: signal, labels: labels}, nil
 }
 
 // queueOwner gives both OTLP exporters one queue, so that putting the protocol right strands nothing.

@@ -117,22 +117,23 @@ func TestQueueKeepsItsOrderAndCountAcrossARestart(t *testing.T) {
 	}
 }
 
-func TestDeliveredBatchesShareAWriteAndAreNotSentAgain(t *testing.T) {
+func TestABacklogIsReadInFewVisitsAndIsNotSentAgain(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g, _ := startGuard(t)
-		d, sent := &disk{}, atomic.Int64{}
+		d, sent, online := &disk{}, atomic.Int64{}, make(chan struct{})
 		g.storage = d
-		send := func(context.Context, plog.Logs) error { sent.Add(1); return nil }
+		send := func(context.Context, plog.Logs) error { <-online; sent.Add(1); return nil }
 		queue := startQueue(t, g, send)
-		d.visits.Store(0)
 		for range 10 {
 			batch := plog.NewLogs()
 			batch.ResourceLogs().AppendEmpty().ScopeLogs().AppendEmpty().LogRecords().AppendEmpty()
 			require.NoError(t, queue.ConsumeLogs(t.Context(), batch))
 			synctest.Wait()
 		}
-		time.Sleep(2 * deleteLinger)
-		assert.EqualValues(t, 11, d.visits.Load())
+		d.visits.Store(0)
+		close(online)
+		synctest.Wait()
+		assert.EqualValues(t, 1+10, d.visits.Load(), "one read, and a deletion for each")
 		for key := range d.values.Range {
 			assert.Equal(t, indexKey, key)
 		}

@@ -13,7 +13,7 @@ func (s Settings) Fragment() map[string]any {
 	if len(s.Targets) == 0 {
 		return map[string]any{}
 	}
-	extensions := map[string]any{"delivery_guard": map[string]any{"storage": "file_storage"}}
+	extensions := map[string]any{"delivery_guard": map[string]any{"storage": "write_ahead"}}
 	enabled := []any{"delivery_guard"}
 	middlewares := []any{map[string]any{"id": "delivery_guard"}}
 	if s.Token != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/airlock-otel/airlock/internal/agent"
 	"github.com/airlock-otel/airlock/internal/agent/agents"
+	"github.com/airlock-otel/airlock/internal/machine"
 	"github.com/airlock-otel/airlock/internal/telemetry/names"
 	"github.com/airlock-otel/airlock/processor/sessiongateprocessor/internal/ledger"
 )
@@ -93,6 +94,7 @@ func (c *Config) Validate() error {
 func (c *Config) ledgerSettings() ledger.Settings {
 	settings := ledger.Settings{
 		Writer:             c.WriterID,
+		Machine:            machine.Fingerprint(),
 		Delta:              c.Temporality == delta,
 		Remove:             slices.Concat(c.RemoveAttributes, c.AlsoRemoveAttributes),
 		MaxSeriesPerMetric: c.MaxSeriesPerMetric,

@@ -75,6 +75,9 @@ func (g *gate) emit() (refusal, storeErr error) {
 	if len(requests) == 0 {
 		return nil, storeErr
 	}
+	if g.store != nil { // a power failure must not leave totals that are lower than those that left
+		_ = g.store.Sync() // the storage tries again by itself
+	}
 	time.Sleep(min(ahead, maxClockWait))
 	for _, request := range requests {
 		if err := g.send(request); err != nil {

@@ -257,10 +257,11 @@ type disk struct {
 	component.StartFunc
 	component.ShutdownFunc
 	storage.Client
-	content map[string][]byte
-	full    atomic.Bool
-	writes  int
-	mutex   sync.Mutex
+	// synced is what a power failure leaves of the content.
+	content, synced map[string][]byte
+	full            atomic.Bool
+	writes          int
+	mutex           sync.Mutex
 }
 
 func (d *disk) GetExtensions() map[component.ID]component.Component {
@@ -277,6 +278,13 @@ func (d *disk) GetClient(context.Context, component.Kind, component.ID, string) 
 func (d *disk) Get(_ context.Context, key string) ([]byte, error) { return d.content[key], nil }
 
 func (*disk) Close(context.Context) error { return nil }
+
+func (d *disk) Sync(context.Context) error {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	d.synced = maps.Clone(d.content)
+	return nil
+}
 
 func (d *disk) Batch(_ context.Context, operations ...*storage.Operation) error {
 	if d.full.Load() {

@@ -1,6 +1,7 @@
 package sessiongateprocessor
 
 import (
+	"bytes"
 	"encoding/json"
 	"maps"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.opentelemetry.io/collector/component"
 
+	"github.com/airlock-otel/airlock/internal/machine"
 	"github.com/airlock-otel/airlock/internal/telemetry/names"
 )
 
@@ -112,6 +114,31 @@ func TestNewSettingsDoNotReportOldTotalsAgain(t *testing.T) {
 			assert.Equal(t, 6.0, r.total())
 		})
 	}
+}
+
+func TestAPowerFailureLeavesNoTotalBelowOneThatLeft(t *testing.T) {
+	withRig(t, nil, func(t *testing.T, r *rig) {
+		r.flush(counter(5).of("delta"))
+		r.disk.content = r.disk.synced
+		r.crash()
+		r.flush(counter(1).of("delta"))
+		assert.Equal(t, 6.0, r.latest().value())
+	})
+}
+
+func TestStateThatWasCopiedToAnotherMachineGetsItsOwnWriter(t *testing.T) {
+	withRig(t, nil, func(t *testing.T, r *rig) {
+		r.flush(counter(5).of("delta"))
+		require.NoError(t, r.gate.Shutdown(t.Context()))
+		r.disk.content["header"] = bytes.Replace(r.disk.content["header"], []byte(machine.Fingerprint()), []byte("original"), 1)
+		r.wait(time.Second)
+		require.NoError(t, r.start())
+		r.flush(counter(1).of("delta"))
+		r.restart()
+		r.flush(counter(2).of("delta"))
+		assert.Len(t, r.find(), 2, "a series for each machine")
+		assert.Equal(t, 8.0, r.total())
+	})
 }
 
 func TestANewTeamDoesNotCountRunningSessionsAgain(t *testing.T) {

@@ -30,6 +30,8 @@ func (j *Job) fragment(m *Merged) map[string]any {
 		"processors::firewall_classify::state_directory": j.UserState,
 		"processors::session_gate::flush_interval":       "0s",
 		"extensions::file_storage::directory":            filepath.Join(m.Paths.State, "storage"),
+		"extensions::file_storage::fsync":                false,
+		"extensions::write_ahead::directory":             filepath.Join(m.Paths.State, "recent"),
 		"exporters::history::directory":                  sidecar.PathsIn(j.UserState).Telemetry(),
 		"exporters::history::catch_up_interval":          "0s",
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/airlock-otel/airlock/internal/agent"
 	"github.com/airlock-otel/airlock/internal/agent/agents"
 	"github.com/airlock-otel/airlock/internal/files/keyfile"
+	"github.com/airlock-otel/airlock/internal/machine"
 	"github.com/airlock-otel/airlock/internal/sidecar/status"
 	"github.com/airlock-otel/airlock/internal/telemetry/names"
 )
@@ -43,7 +44,7 @@ func IDFile(state string) string { return filepath.Join(state, "sidecar.id") }
 func LoadSender(state string) (Sender, error) {
 	random, err := keyfile.LoadOrCreate(IDFile(state))
 	host, _ := os.Hostname() // left out where unknown
-	return Sender{ID: fmt.Sprintf("%.8x", sha256.Sum256([]byte(random))), Host: host}, err
+	return Sender{ID: fmt.Sprintf("%.8x", sha256.Sum256([]byte(random+machine.ID()))), Host: host}, err
 }
 
 // Metrics is one heartbeat. The facts must be those of a running sidecar.

@@ -27,11 +27,20 @@ type Store struct {
 
 // Open returns the store of one component.
 func Open(ctx context.Context, host component.Host, extensionID component.ID, kind component.Kind, owner component.ID) (*Store, error) {
+	client, err := OpenClient(ctx, host, extensionID, kind, owner, "")
+	if err != nil {
+		return nil, err
+	}
+	return &Store{client, map[string][]byte{}}, nil
+}
+
+// OpenClient returns a client of the storage extension that a setting `storage` names.
+func OpenClient(ctx context.Context, host component.Host, extensionID component.ID, kind component.Kind, owner component.ID, name string) (Client, error) {
 	extension, ok := host.GetExtensions()[extensionID].(storage.Extension)
 	if !ok {
 		return nil, fmt.Errorf("'storage' names %q, which is not a storage extension of this service", extensionID)
 	}
-	client, err := extension.GetClient(ctx, kind, owner, "")
+	client, err := extension.GetClient(ctx, kind, owner, name)
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the state in %q, which only one pipeline of one collector may use: %w", extensionID, err)
 	}
@@ -40,7 +49,15 @@ func Open(ctx context.Context, host component.Host, extensionID component.ID, ki
 		err = fmt.Errorf("'storage' names %q, which cannot list its keys: use file_storage", extensionID)
 		return nil, errors.Join(err, client.Close(ctx))
 	}
-	return &Store{walkable, map[string][]byte{}}, nil
+	return walkable, nil
+}
+
+// Sync waits for the disk, if the storage would do that only later.
+func (s *Store) Sync() error {
+	if deferring, defers := s.Client.(interface{ Sync(context.Context) error }); defers {
+		return deferring.Sync(context.Background())
+	}
+	return nil
 }
 
 // Failing reports whether the last Save failed.

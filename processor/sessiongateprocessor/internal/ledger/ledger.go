@@ -19,6 +19,7 @@ import (
 // Settings mirror the processor's configuration.
 type Settings struct {
 	Writer             string // empty for the stored id, or a new one
+	Machine            string // a stored id counts only on the machine that made it
 	Delta              bool
 	Remove             []string
 	MaxSessions        int // that keep their id; 0 for none

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"encoding/json"
@@ -27,6 +28,7 @@ const (
 type header struct {
 	Version int               `json:"version"`
 	Writer  string            `json:"writer"`
+	Machine string            `json:"machine,omitempty"`
 	Delta   bool              `json:"delta"`
 	Clock   pcommon.Timestamp `json:"clock"`
 }
@@ -77,7 +79,7 @@ func (l *Ledger) Changes() Changes {
 	}
 	clear(l.unsaved)
 	if len(changes) > 0 || len(l.pending) > 0 {
-		changes[headerKey], _ = json.Marshal(header{stateVersion, l.writer, l.settings.Delta, l.clock}) // cannot fail
+		changes[headerKey], _ = json.Marshal(header{stateVersion, l.writer, l.settings.Machine, l.settings.Delta, l.clock}) // cannot fail
 	}
 	return changes
 }
@@ -102,7 +104,7 @@ func (l *Ledger) Restore(ctx context.Context, store Store, now time.Time) (damag
 	if err != nil {
 		return 0, err
 	}
-	if l.settings.Writer == "" && stored.Writer != "" {
+	if l.settings.Writer == "" && stored.Writer != "" && cmp.Or(stored.Machine, l.settings.Machine) == l.settings.Machine {
 		l.writer = stored.Writer
 	}
 	l.clock = stored.Clock
