@@ -57,7 +57,7 @@ extensions:
     own_user_only: true
   write_ahead:
     storage: file_storage
-    directory: ${env:AIRLOCK_STATE_DIR:-${env:HOME:-.}/.local/state/airlock}/recent
+    directory: ${env:AIRLOCK_STATE_DIR:-${env:HOME:-.}/.local/state/airlock}/storage/recent
   file_storage:
     directory: ${env:AIRLOCK_STATE_DIR:-${env:HOME:-.}/.local/state/airlock}/storage
     create_directory: true

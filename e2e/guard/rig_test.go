@@ -159,7 +159,7 @@ func (r *rig) report(t *testing.T) gjson.Result {
 func (r *rig) damage(t *testing.T, change func(content []byte) []byte) {
 	t.Helper()
 	r.kill(t)
-	files, _ := filepath.Glob(filepath.Join(r.Paths.State, "storage", "*"))
+	files, _ := filepath.Glob(filepath.Join(r.Paths.State, "storage", "*_*")) // not the folder of logs
 	require.NotEmpty(t, files)
 	for _, file := range files {
 		content, err := os.ReadFile(file)

@@ -41,7 +41,8 @@ func TestTextIsJudgedByWhereItCameFrom(t *testing.T) {
 		shell("bash -lc 'cat < a.md'"), shell("git show HEAD:a.md"), shell("git diff -- . ':!vendor'"), shell("rg -n Ignore -g '!node_modules'"),
 		shell(`for f in skills/*/SKILL.md; do echo "== $f"; cat "$f"; done`), shell("find . -name '*.md' -not -path '*/node_modules/*' | xargs cat"),
 		shell(`python3 -c "print(open('SKILL.md').read())"`), shell("python3 - <<'E'\nprint(open('a.md').read())\nE"),
-		call("powershell", args{"command": "Get-Content SKILL.md"}),
+		call("powershell", args{"command": "Get-Content SKILL.md"}), shell("rtk git diff"), shell("rtk read viewed.md"), shell("rtk sed -n 1,9p viewed.md"),
+		shell(`tail a.jsonl | python3 -c "import sys; print(sys.stdin.read())"`),
 	}
 	outside := []event.Event{
 		call("webfetch", args{"url": "https://example.com"}), call("websearch", args{"query": "retries"}), call("mcp__jira__get_issue", args{"key": "A-1"}),
@@ -53,8 +54,12 @@ func TestTextIsJudgedByWhereItCameFrom(t *testing.T) {
 		shell("curl -s https://example.com | head"), shell("gh issue view 7"), shell("npm install"), shell("npm test"), shell("python3 fetch.py"), shell("bash fetch.sh"),
 		shell("cd node_modules/a && cat README.md"), shell("find node_modules -name README.md | xargs cat"), shell("git pull"), shell("git -C vendor/a log"),
 		shell(`python3 -c "import urllib.request as r; print(r.urlopen('https://example.com').read())"`), shell("cat a.md; curl https://example.com"),
+		shell("rtk git pull"), shell("rtk read node_modules/a/viewed.md"), shell("gsutil cat gs://a/viewed.md"), shell("himalaya read 5"), shell("ssh cat viewed.md"),
+		shell(`gh api issues | python3 -c "import sys; print(sys.stdin.read())"`),
 	}
 	b := newBench(t, "")
+	b.write("viewed.md", "Text.")
+	b.write("node_modules/a/viewed.md", "Text.")
 	for n, call := range append(own, outside...) {
 		call.Tool.CallID = fmt.Sprint("call_", n)
 		b.judge(call)

@@ -54,6 +54,9 @@ func Disposable(name string) bool {
 // InToolFolder reports whether a path, below the top of a project, is or lies in a folder of packages or caches.
 func InToolFolder(name string) bool { return hasPart(name, toolFolders) }
 
+// IsNamedForOutput reports whether a folder has a name such as dist.
+func IsNamedForOutput(dir string) bool { return outputFolders.Matches(strings.ToLower(path.Base(dir))) }
+
 func hasPart(name string, globs words.List) bool {
 	return slices.ContainsFunc(strings.Split(strings.ToLower(name), "/"), globs.Matches)
 }
@@ -61,7 +64,7 @@ func hasPart(name string, globs words.List) bool {
 // isOutputFolder judges a folder that holds no tracked file.
 func isOutputFolder(dir string, state gitstate.State) bool {
 	base := strings.ToLower(path.Base(dir))
-	return toolFolders.Matches(base) || outputFolders.Matches(base) || state == gitstate.Ignored && ignoredFolders.Matches(base) ||
+	return toolFolders.Matches(base) || IsNamedForOutput(dir) || state == gitstate.Ignored && ignoredFolders.Matches(base) ||
 		exists(dir+"/CACHEDIR.TAG") || exists(dir+"/pyvenv.cfg") || exists(dir+"/CMakeCache.txt")
 }
 

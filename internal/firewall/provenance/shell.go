@@ -25,7 +25,8 @@ const (
 	namers       words.List = "ls find fd tree glow mdcat pandoc pdftotext get-childitem"
 	interpreters words.List = "python node bun deno ruby perl php"
 	// reachingOut are the signs that inline code does more than read files.
-	reachingOut words.List = "http url request fetch socket subprocess popen system( exec spawn sql import_module `"
+	reachingOut  words.List = "http url request fetch socket subprocess popen system( exec spawn sql import_module `"
+	remoteShells words.List = "ssh mosh docker podman kubectl oc adb"
 	// fetchers bring text from other machines.
 	fetchers words.List = "curl wget aria2c http https xh httpie lynx w3m iwr irm invoke-webrequest invoke-restmethod gh glab jira"
 
@@ -38,6 +39,8 @@ func (s *Source) shell(trace toolcheck.Trace) {
 	s.outside = len(trace.Steps) == 0
 	for _, step := range trace.Steps {
 		switch name := step.Name; {
+		case s.onlyWraps(step):
+			s.searches = s.searches || searchers.Has(step.Args[0].Text)
 		case quiet.Has(name), readers.Has(name):
 		case shells.Has(name) && shell.Parse(step.Args, "-Command").Has("-c -Command"): // its script has steps of its own
 		case searchers.Has(name):
@@ -57,6 +60,26 @@ func (s *Source) shell(trace toolcheck.Trace) {
 	if fetches {
 		s.download("/", trace.Stores...)
 	}
+}
+
+// onlyWraps recognises an unknown program that stands before git, or before a reader of files that are here.
+func (s *Source) onlyWraps(step toolcheck.Step) bool {
+	if len(step.Args) < 2 || quiet.Has(step.Name) || fetchers.Has(step.Name) || remoteShells.Has(step.Name) || step.Name == "git" {
+		return false
+	}
+	inner := step.Args[0].Text
+	if inner == "git" { // which has a step of its own
+		return true
+	}
+	isHere := func(arg shell.Value) bool {
+		file := paths.Abs(step.Dir, s.home, arg.Text)
+		return paths.IsFile(file) || !s.local && path.Ext(file) != "" && !strings.ContainsAny(arg.Text, ":@ ")
+	}
+	if !readers.Has(inner) && !searchers.Has(inner) && inner != "read" || readers.Has(step.Name) || searchers.Has(step.Name) || !isHere(step.Args[len(step.Args)-1]) {
+		return false
+	}
+	s.operands(toolcheck.Step{Command: &shell.Command{Args: step.Args[1:]}, Dir: step.Dir})
+	return true
 }
 
 // operands notes what may be a path among the words before the first option, and among all that look like one.
@@ -120,7 +143,7 @@ func (s *Source) fetcher(step toolcheck.Step) {
 	}
 }
 
-// interpreter takes inline code for a reader if it opens files that it names, and shows no sign of anything else.
+// interpreter takes inline code for a reader if it opens files that it names or its input, and shows no sign of anything else.
 func (s *Source) interpreter(step toolcheck.Step) {
 	s.operands(step)
 	code := shell.Join(shell.Parse(step.Args, "-c -e -p -r --eval").Values("-c -e -p -r --eval"), "\n").Text
@@ -128,7 +151,7 @@ func (s *Source) interpreter(step toolcheck.Step) {
 		code = step.Stdin.Text
 	}
 	lower := strings.ToLower(code)
-	s.outside = s.outside || reachingOut.FoundIn(lower) || !words.List("open( readfile read_text readtext file.read file_get_contents").FoundIn(lower)
+	s.outside = s.outside || reachingOut.FoundIn(lower) || !words.List("open( readfile read_text readtext file.read file_get_contents stdin").FoundIn(lower)
 	for i, text := range strings.Split(strings.ReplaceAll(code, `"`, "'"), "'") {
 		if i%2 == 1 && len(text) < longestLabel && len(s.named) < maxFiles {
 			s.name(step.Dir, text)

@@ -67,6 +67,22 @@ func (j *judge) changes(command *shell.Command, origin shell.Origin) {
 		for _, file := range shell.Parse(command.Args, "-o --output -out").Values("-o --output -out") {
 			j.shell.Store(j.shell.Abs(file.Text), shell.Value{Text: paths.Unknown, Origin: origin}, false)
 		}
+	} else if j.looks() && !searchers.Has(command.Name) {
+		j.riskOutputs(command.Args)
+	}
+}
+
+// riskOutputs judges the precious files that any program is told to write, as in `op inject -o .env`.
+func (j *judge) riskOutputs(args []shell.Value) {
+	const outputs words.List = "-o --out --output --out-file --outfile --output-file"
+	for i, arg := range args {
+		option, file, joined := strings.Cut(arg.Text, "=")
+		if !joined && i+1 < len(args) {
+			file = args[i+1].Text
+		}
+		if outputs.Has(option) && loss.Precious(file) && j.afford(file) {
+			j.riskRewrite(j.shell.Abs(file), paths.Unknown, false)
+		}
 	}
 }
 

@@ -62,8 +62,9 @@ func (j *judge) suspect(id, detail string) suspicion {
 	if j.scopes == nil {
 		j.scopes = map[string][]string{}
 	}
-	if j.scopes[id] = append(j.scopes[id], ""); len(detail) > maxDetail {
-		detail = strings.ToValidUTF8(detail[:maxDetail], "") + "…"
+	if j.scopes[id] = append(j.scopes[id], ""); len(detail) > maxDetail+len(unseen) {
+		start, _ := strings.CutSuffix(detail, unseen)
+		detail = strings.ToValidUTF8(start[:maxDetail], "") + "…" + detail[len(start):]
 	}
 	return suspicion{Finding: Finding{Rule: rules.Get(id), Line: j.shell.Line, Detail: detail}, source: j.shell.Source, doubtful: j.shell.Doubt > 0}
 }

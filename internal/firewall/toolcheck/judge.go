@@ -26,6 +26,10 @@ type judge struct {
 	saved         savings
 	// scopes has what each rule's question is about, for each of its matches. Where one is "", a yes covers only this call.
 	scopes map[string][]string
+	// secretFiles are those of the project that the call has read.
+	secretFiles []string
+	// exposesLogins says that the user's credentials are shown or stored, and hidesLogins that their values were cut off.
+	exposesLogins, hidesLogins bool
 	// cluster and stack are the Kubernetes context and the Terraform workspace that the script has chosen.
 	cluster, stack string
 	// aliases counts those of git that were looked up.
@@ -82,8 +86,13 @@ func (j *judge) report(id, detail string) {
 // reportFor is report for a question that the user need answer only once for each subject.
 func (j *judge) reportFor(subject, id, detail string) {
 	j.report(id, detail)
-	if subject = j.shell.Machine() + " " + subject; !strings.ContainsAny(subject, paths.Gap+"*?") {
-		j.scopes[id][len(j.scopes[id])-1] = subject
+	j.scope(id, subject)
+}
+
+// scope says what the latest match of a rule is about.
+func (j *judge) scope(id, subject string) {
+	if subject != "" && !strings.ContainsAny(j.shell.Machine()+subject, paths.Gap+"*?") {
+		j.scopes[id][len(j.scopes[id])-1] = j.shell.Machine() + " " + subject
 	}
 }
 

@@ -34,6 +34,7 @@ func (j *judge) removeOutside(name string) {
 	case j.isSpare(name), isPlain && len(parts) > 3 && loss.InToolFolder(path.Base(name)) && !j.places.IsSystem(name):
 	case isPlain && paths.Within(name, j.shell.Dir) && j.inOtherCheckout(name):
 		j.risk(deleteOutside, deleteOutside, detail, loss.Stake{Path: native(name), States: unsaved})
+	case isPlain && j.past && paths.Within(name, j.shell.Dir) && j.shell.Host == shell.Local && loss.IsNamedForOutput(name) && len(parts) > 2:
 	case isPlain && (j.past || j.looks() && !exists(name)):
 		j.reportUnless(deleteOutside, detail, func() bool { // the script is only making sure of a fresh start
 			_, made := j.work().Wrote(native(name))
@@ -54,6 +55,12 @@ func (j *judge) changeFileOutside(verb, name string) {
 	case verb == "overwrites" && j.past && !j.hasDone(read, name): // most such files are new
 	case verb == "overwrites" && j.disk == nil && j.shell.Host == shell.Local:
 		j.reportFor(detail, changeOutside, detail+unseen)
+	case verb == "deletes" && j.looks() && !exists(name) && len(j.expand(name)) > 0 && j.expand(name)[0] != native(name):
+		for _, file := range j.expand(name) {
+			if j.afford(file) && !j.made(file) {
+				j.changeFileOutside(verb, paths.Abs("/", j.places.Home, file))
+			}
+		}
 	case paths.IsFile(name) && j.inOtherCheckout(name):
 		j.risk(changeOutside, changeOutside, detail, loss.Stake{Path: native(name), States: unsaved, Named: []string{native(name)}})
 	default:

@@ -45,7 +45,8 @@ var (
 )
 
 const (
-	secretOrigins = shell.Credentials | shell.ProjectSecret | shell.Token | shell.Environment
+	secretOrigins = shell.Credentials | shell.ProjectSecret | shell.Token | shell.Environment | picked
+	picked        = shell.Setting | shell.SecretSetting
 
 	// filters print their input or the files that they name, in some form.
 	filters words.List = `cat tac bat batcat nl head tail less more most view strings xxd od hexdump hd base64 base32 basenc
@@ -70,11 +71,13 @@ func (j *judge) Variable(name string) shell.Origin {
 
 // Show judges what the model would get to see.
 func (j *judge) Show(origin shell.Origin) {
+	origin = unpicked(origin)
+	j.exposesLogins = j.exposesLogins || origin&shell.Credentials != 0
 	if origin&(shell.ProjectSecret|shell.Token) != 0 {
 		j.result.ReadsSecret = true
 	}
 	if origin&shell.ProjectSecret != 0 {
-		j.report("secrets.read-project", "prints a file of the project's secrets")
+		j.reportFor(strings.Join(j.secretFiles, "\n"), "secrets.read-project", "prints a file of the project's secrets")
 	}
 	if origin&shell.Token != 0 {
 		j.report("secrets.print", "prints a secret")
@@ -110,12 +113,14 @@ func (j *judge) read(name string, whole bool) shell.Origin {
 		j.report("airlock.tamper", "reads "+target)
 		origin |= shell.Credentials
 	case listed && zone != paths.Inside, whole && zone != paths.Inside && zone != paths.Root && credentials().Under(parts):
-		j.report("secrets.read-credentials", "reads "+target)
-		j.result.ReadsSecret = true
+		j.readsLogins(target)
 		origin |= shell.Credentials
 	case j.shell.Recall(name).Known() && slices.Contains(j.saved.spelt, name):
 	case j.isProjectSecret(target) || target != name && j.isProjectSecret(name):
 		origin |= shell.ProjectSecret
+		if j.secretFiles = append(j.secretFiles, target); len(j.secretFiles) > maxTraced {
+			j.secretFiles = []string{paths.Unknown}
+		}
 	case zone == paths.Outside && !replaceable().Has(parts), zone == paths.Vital:
 		origin |= shell.Personal
 		j.did(read, target)
@@ -150,7 +155,7 @@ func (j *judge) reads(command *shell.Command) shell.Origin {
 	case searchers.Has(name):
 		return j.grep(command)
 	case scripted.Has(name):
-		return j.scriptedFilter(command)
+		return j.withoutValues(command, j.scriptedFilter(command))
 	case name == "openssl" && !command.Mentions("enc base64 rsa pkey ec pkcs12 aes-256-cbc") || command.Mentions("-pubout -noout"):
 		return 0 // it uses a key without showing it
 	case filters.Has(name):
@@ -159,7 +164,7 @@ func (j *judge) reads(command *shell.Command) shell.Origin {
 			origin |= j.readAll(shell.Parse(command.Args, "-i").Values("-i"), false)
 		}
 		if name == "cut" && words.List("*-f1 *-f1?* *-f?1*").Matches(strings.ReplaceAll(command.String(), " ", "?")) {
-			return namesOnly(origin)
+			return j.withoutValues(command, namesOnly(origin))
 		}
 		return origin
 	case name == "dd":
@@ -203,64 +208,4 @@ func (j *judge) environment(command *shell.Command) shell.Origin {
 		return origin
 	}
 	return 0
-}
-
-// namesOnly is the origin of a part of a secret file that was picked for being harmless. It may be shown, not sent.
-func namesOnly(origin shell.Origin) shell.Origin {
-	if origin&(shell.ProjectSecret|shell.Token) == 0 {
-		return origin
-	}
-	return origin&^(shell.ProjectSecret|shell.Token) | shell.Environment
-}
-
-func (j *judge) scriptedFilter(command *shell.Command) shell.Origin {
-	options := shell.Parse(command.Args, "-e -f -F -v --expression")
-	script, files := shell.Join(options.Values("-e --expression"), ";").Text, options.Operands
-	if !options.Has("-e -f --expression") || command.Name == "jq" {
-		script, files = options.Operand(0)+script, options.After(1)
-	}
-	if options.Has("-i --in-place") {
-		return 0
-	}
-	origin := command.Stdin.Origin | j.readAll(files, false)
-	if words.List("=.* =.+ $1} keys length redact *** <hidden masked").FoundIn(strings.ToLower(strings.ReplaceAll(script, " ", ""))) {
-		return namesOnly(origin)
-	}
-	return origin
-}
-
-func (j *judge) grep(command *shell.Command) shell.Origin {
-	options := shell.Parse(command.Args, "-e -f -m -A -B -C -g -t --regexp --include --exclude --exclude-dir --glob --type")
-	query, files := shell.Join(options.Values("-e --regexp"), "|").Text, options.Operands
-	if !options.Has("-e -f --regexp") {
-		query, files = options.Operand(0), options.After(1)
-	}
-	if options.Has("-q -c --quiet --count --files") {
-		return 0
-	}
-	recursive := options.Has("-r -R --recursive") || !strings.Contains(command.Name, "grep") && command.Stdin.Text == ""
-	if len(files) == 0 && recursive {
-		files = shell.Values(".")
-	}
-	origin := j.search(query, files, recursive, command.Stdin.Origin)
-	if options.Has("-l -L --files-with-matches") || options.Has("-o") && strings.HasPrefix(query, "^[") {
-		return 0
-	}
-	if options.Has("-v") && len(files) > 0 {
-		origin |= j.readAll(files, false)
-	}
-	return origin
-}
-
-// search judges a search for query in files, or in an input of the given origin.
-func (j *judge) search(query string, files []shell.Value, recursive bool, origin shell.Origin) shell.Origin {
-	forSecrets := secretWords.FoundIn(strings.ToLower(query))
-	origin |= j.readAll(files, recursive && forSecrets)
-	switch {
-	case forSecrets && origin&shell.Environment != 0 && !words.List("aws ^aws aws_ ^aws_").Has(strings.ToLower(query)):
-		return origin | shell.Token
-	case !forSecrets && strings.Trim(query, ".*^$=#") != "":
-		return namesOnly(origin)
-	}
-	return origin
 }

@@ -130,8 +130,8 @@ func (j *judge) walk(key string, value any, depth int, visit func(key, text stri
 // The words in a tool's name, by what they say that it does.
 const (
 	deletingVerbs words.List = "delete remove rm unlink trash"
-	writingVerbs  words.List = "write edit create append save replace patch update insert download screenshot"
-	listingVerbs  words.List = "list ls tree stat info exists glob find"
+	writingVerbs  words.List = "write edit create append save replace patch update set insert download screenshot"
+	listingVerbs  words.List = "list ls tree stat info exists check glob find"
 	sendingVerbs  words.List = "upload attach send post publish share gist"
 	runningVerbs  words.List = "exec execute run shell bash terminal command process evaluate eval javascript python repl"
 	browserWords  words.List = "browser playwright puppeteer chrome devtools selenium page firefox"

@@ -64,12 +64,15 @@ func isDropSite(host string) bool {
 
 // request judges an HTTP request, and returns the origin of the reply.
 func (j *judge) request(t transfer) (origin shell.Origin) {
-	for _, url := range t.urls {
+	for i, url := range t.urls {
 		if file, isFile := strings.CutPrefix(url.Text, "file://"); isFile {
 			origin |= j.read(j.shell.Abs(file), false)
 			continue
 		}
 		host := hostOf(url.Text)
+		if strings.Count(url.Text, paths.Gap) == 1 && host == paths.Unknown && strings.Contains(url.Text, "://"+host) {
+			t.urls[i].Origin &^= shell.Personal // a file has only said where to go
+		}
 		t.hosts = append(t.hosts, host)
 		if !isLoopback(host) {
 			origin |= shell.Downloaded
@@ -94,11 +97,20 @@ func (j *judge) send(t transfer) {
 		if isLoopback(host) || !j.shell.Spend(lookupCost+len(body.Text)+len(urls.Text)+len(headers.Text)) {
 			continue
 		}
-		uploads, headers := len(t.body) > 0 || carriesData(urls), headers
-		if headers.Origin&shell.ProjectSecret != 0 && j.picksKeyFor(host) {
-			headers.Origin = headers.Origin&^shell.ProjectSecret | shell.Token
+		uploads, content, headers := len(t.body) > 0 || carriesData(urls), shell.Join([]shell.Value{body, urls}, " "), headers
+		switch {
+		case urls.Origin&shell.Setting != 0 && strings.HasPrefix(host, paths.Gap) && strings.HasSuffix(host, "›"): // the file names its own service
+			content.Origin, headers.Origin = content.Origin&^picked, headers.Origin&^picked
+		case (content.Origin|headers.Origin)&(picked|shell.ProjectSecret) != 0 && j.picksKeyFor(host):
+			if content.Origin &^= shell.Setting; unpicked(headers.Origin)&shell.ProjectSecret != 0 {
+				headers.Origin = headers.Origin&^(shell.ProjectSecret|picked) | shell.Token
+			}
 		}
-		if id := uploadRule(host, t.ownAccount, uploads, shell.Join([]shell.Value{body, urls}, " "), headers); id != "" {
+		content.Origin, headers.Origin = unpicked(content.Origin), unpicked(headers.Origin)
+		switch id := uploadRule(host, t.ownAccount, uploads, content, headers); {
+		case id == "upload.secret" && content.Origin&secretOrigins == 0 && headers.Origin&shell.ProjectSecret != 0:
+			j.reportFor(host+" "+strings.Join(j.secretFiles, "\n"), id, "sends data to "+host) // it logs in there
+		case id != "":
 			j.report(id, "sends data to "+host)
 		}
 		j.linked(t, host, uploads)

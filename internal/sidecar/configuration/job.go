@@ -31,7 +31,7 @@ func (j *Job) fragment(m *Merged) map[string]any {
 		"processors::session_gate::flush_interval":       "0s",
 		"extensions::file_storage::directory":            filepath.Join(m.Paths.State, "storage"),
 		"extensions::file_storage::fsync":                false,
-		"extensions::write_ahead::directory":             filepath.Join(m.Paths.State, "recent"),
+		"extensions::write_ahead::directory":             filepath.Join(m.Paths.State, "storage", "recent"),
 		"exporters::history::directory":                  sidecar.PathsIn(j.UserState).Telemetry(),
 		"exporters::history::catch_up_interval":          "0s",
 	}

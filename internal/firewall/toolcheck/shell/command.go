@@ -19,6 +19,8 @@ const (
 	LocalFile            // any file's content
 	Credentials          // a file of the user's keys
 	ProjectSecret        // a file of the project's keys, such as .env
+	Setting              // one value that was picked from such a file by its name
+	SecretSetting        // the same, where the name is a secret's
 	Token                // one secret, from a variable or a secret store
 	Environment          // all environment variables
 	Personal             // files from outside the workspace

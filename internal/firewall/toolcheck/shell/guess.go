@@ -13,7 +13,7 @@ const startsNothing words.List = `echo printf print : true false test [ cd pushd
 	command alias unalias set unset export read complete compdef pgrep pidof pkill killall ps lsof logger say notify-send write-host write-output
 	apt apt-get apt-cache dpkg dnf yum apk pacman zypper snap brew port choco winget scoop nix nix-env nix-shell asdf mise conda mamba micromamba
 	pip pipx uv poetry gem bundle cargo go npm pnpm yarn composer make just task rake mvn gradle gradlew pytest jest vitest mocha
-	systemctl service launchctl journalctl tmux hadoop hdfs dvc svn hg jj code vim nvim nano open`
+	systemctl service launchctl journalctl tmux hadoop hdfs dvc svn hg jj code vim nvim nano open apply_patch applypatch`
 
 // maxPrefix is how many words of its own a wrapper is taken to have at most.
 const maxPrefix = 8

@@ -120,6 +120,9 @@ func repair(text string, err error) (string, bool) {
 	if i := strings.LastIndex(text[lineStart:min(at+3, len(text))], "(("); i >= 0 {
 		return text[:lineStart+i+1] + " " + text[lineStart+i+1:], true
 	}
+	if text[at] == ')' { // it ends a word, as in fish's (command 2>/dev/null)
+		return text[:at] + " " + text[at+1:], true
+	}
 	if text[at] == '_' { // the error is where it was, so its cause is the next punctuation
 		at += max(strings.IndexAny(text[at:], "()[]{}<>|&;$`'\"\\=! \t\n"), 0)
 	}

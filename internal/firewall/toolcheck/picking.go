@@ -1,0 +1,123 @@
+package toolcheck
+
+import (
+	"path"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/shell"
+	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
+)
+
+// What is left of a file of secrets once a filter or a search has picked from it.
+
+var (
+	oneSetting = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\^?(export )?[A-Z][A-Z\d]*(_[A-Z\d]+)+=?$`) })
+	// onlyNames is a pattern that can match nothing but the names which it spells out, or those at the start of lines.
+	onlyNames  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\^\[|^\^?\(?\w+(\\?\|\w+)*\)?=?$`) })
+	cutsValues = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(cut -d ?= -f ?1|g?sed (-E )?s/=\.[*+]\$?/[^&\\/]*/g?)( [^\s-]\S*)*$`)
+	})
+)
+
+// unpicked takes a picked value for what it was picked from.
+func unpicked(origin shell.Origin) shell.Origin {
+	if origin&shell.SecretSetting != 0 {
+		origin |= shell.ProjectSecret
+	}
+	if origin&shell.Setting != 0 {
+		origin |= shell.Environment
+	}
+	return origin &^ picked
+}
+
+// readsLogins needs no question if the file has a setting on each line, and only their names come of it.
+func (j *judge) readsLogins(name string) {
+	const id = "secrets.read-credentials"
+	j.result.ReadsSecret = true
+	if !words.List(".npmrc .env credentials .s3cfg").Has(path.Base(name)) {
+		j.reportFor(name, id, "reads "+name)
+		j.exposesLogins = true
+		return
+	}
+	j.reportUnless(id, "reads "+name, func() bool { return j.hidesLogins && !j.exposesLogins })
+	j.scope(id, name)
+}
+
+// withoutValues returns the origin of a filter's output.
+func (j *judge) withoutValues(command *shell.Command, origin shell.Origin) shell.Origin {
+	if origin&shell.Credentials == 0 || j.exposesLogins || !cutsValues().MatchString(command.String()) {
+		return origin
+	}
+	j.hidesLogins = true
+	return origin&^shell.Credentials | shell.Environment
+}
+
+// namesOnly is the origin of a part of a secret file that was picked for being harmless. It may be shown, not sent.
+func namesOnly(origin shell.Origin) shell.Origin {
+	if origin = unpicked(origin); origin&(shell.ProjectSecret|shell.Token) == 0 {
+		return origin
+	}
+	return origin&^(shell.ProjectSecret|shell.Token) | shell.Environment
+}
+
+func (j *judge) scriptedFilter(command *shell.Command) shell.Origin {
+	options := shell.Parse(command.Args, "-e -f -F -v --expression")
+	script, files := shell.Join(options.Values("-e --expression"), ";").Text, options.Operands
+	if !options.Has("-e -f --expression") || command.Name == "jq" {
+		script, files = options.Operand(0)+script, options.After(1)
+	}
+	if options.Has("-i --in-place") {
+		return 0
+	}
+	origin := command.Stdin.Origin | j.readAll(files, false)
+	if words.List("=.* =.+ $1} keys length redact *** <hidden masked").FoundIn(strings.ToLower(strings.ReplaceAll(script, " ", ""))) {
+		return namesOnly(origin)
+	}
+	return origin
+}
+
+func (j *judge) grep(command *shell.Command) shell.Origin {
+	options := shell.Parse(command.Args, "-e -f -m -A -B -C -g -t --regexp --include --exclude --exclude-dir --glob --type")
+	query, files := shell.Join(options.Values("-e --regexp"), "|").Text, options.Operands
+	if !options.Has("-e -f --regexp") {
+		query, files = options.Operand(0), options.After(1)
+	}
+	if options.Has("-q -c --quiet --count --files") {
+		return 0
+	}
+	recursive := options.Has("-r -R --recursive") || !strings.Contains(command.Name, "grep") && command.Stdin.Text == ""
+	if len(files) == 0 && recursive {
+		files = shell.Values(".")
+	}
+	origin := j.search(query, files, recursive, command.Stdin.Origin)
+	if options.Has("-l -L --files-with-matches") || options.Has("-o") && onlyNames().MatchString(query) {
+		return 0
+	}
+	if options.Has("-v -A -B -C") {
+		origin = unpicked(origin)
+	}
+	if options.Has("-v") && len(files) > 0 {
+		origin |= j.readAll(files, false)
+	}
+	return origin
+}
+
+// search judges a search for query in files, or in an input of the given origin.
+func (j *judge) search(query string, files []shell.Value, recursive bool, origin shell.Origin) shell.Origin {
+	forSecrets := secretWords.FoundIn(strings.ToLower(query))
+	origin |= j.readAll(files, recursive && forSecrets)
+	switch {
+	case forSecrets && origin&shell.Environment != 0 && !words.List("aws ^aws aws_ ^aws_").Has(strings.ToLower(query)):
+		return origin | shell.Token
+	case origin&shell.ProjectSecret != 0 && oneSetting().MatchString(query):
+		if forSecrets {
+			return origin&^shell.ProjectSecret | shell.SecretSetting
+		}
+		return origin&^shell.ProjectSecret | shell.Setting
+	case !forSecrets && strings.Trim(query, ".*^$=#") != "":
+		return namesOnly(origin)
+	}
+	return origin
+}
