@@ -29,6 +29,9 @@ func TestSettingsNeedNoQuestionWhereTheyWillBeMasked(t *testing.T) {
 		call("bash", args{"command": "cat .env.local", "workdir": "api"}),
 		shell("cat .env"), shell("cat .env.absent"), shell(`cat "./.env" api/.env.local 2>/dev/null | grep -v '^#' | head -n 20`), shell("sed -n '1,80p' .env"),
 		shell("git status; ls -la .env && cat .env || echo none"), shell("cd api && grep -in password .env.local"),
+		shell("if [ -f .env ]; then cat .env; else echo none; fi"), shell("[[ -f .env ]] && { echo found; cat .env; }"), shell("source .env; cat .env"),
+		shell("grep PASSWORD .env* api/.env*"), shell("cat .env | findstr PASSWORD"), call("powershell", args{"command": "Get-Content .env"}),
+		call("mcp__filesystem__read_text_file", args{"path": ".env"}), call("mcp__filesystem__read_multiple_files", args{"paths": []any{".env", "a.md"}}),
 	} {
 		assert.Equal(t, event.Allowed, b.enforcement(attended(e)), e.Content.Action.Args)
 		assert.Regexp(t, `^PORT=3000\nDB_PASSWORD=\[airlock-masked:[^]]+]\n$`, b.judge(outputOf(e, settings)).Texts[0], e.Content.Action.Args)
@@ -72,6 +75,7 @@ func TestSettingsStillAskWhereAValueCouldGetThrough(t *testing.T) {
 		"base64 .env", "cut -d= -f2 .env", "cat .env | rev", "cat .env | tr '\\n' ' '", "grep -o 'PASSWORD=.*' .env | cut -c5-", "head -c 22 .env",
 		"sed s/=/:/ .env", "echo $(cat .env)", "cat .env > /tmp/x; rev /tmp/x", "cat .env secrets.json", "cat .env; xxd .env",
 		"cat api/.env", "cd api; cat .env", "pushd api; cat .env", "rev .env >> .env; cat .env",
+		"cat api/.env*", "{ cat .env; } | rev", "if true; then cat .env; fi > /tmp/x; rev /tmp/x", "if true; then cd api; else cd ..; fi; cat .env",
 	} {
 		verdict := b.judge(attended(shell(command)))
 		assert.Equal(t, []any{event.Asked, "secrets.read-project"}, []any{verdict.Enforcement, verdict.Rule}, command)
@@ -146,5 +150,6 @@ func TestTodaysFilesHaveNoSayOnAPastCall(t *testing.T) {
 	b.write(".env", "KEY=\"first\nsecond\"\n")
 	past := func(e event.Event) event.Event { return with(attended(e), func(e *event.Event) { e.Repeated = true }) }
 	assert.Equal(t, event.Allowed, b.enforcement(past(shell("cat .env"))))
+	assert.Equal(t, event.Allowed, b.enforcement(past(with(read(`C:\shop\.env.local`), func(e *event.Event) { e.Directory, e.Workspace = `C:\shop`, `C:\shop` }))))
 	assert.Equal(t, event.Asked, b.enforcement(past(shell("base64 .env"))))
 }

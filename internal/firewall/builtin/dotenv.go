@@ -1,15 +1,15 @@
 package builtin
 
 import (
-	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/airlock-otel/airlock/internal/event"
@@ -29,13 +29,9 @@ const (
 
 	settingsNames words.List = ".env .env.* *.env .dev.vars"
 	settingsMarks words.List = ".env .dev.vars"
+	// fileReaders are the tools of the MCP file server, which return a file's text as it is.
+	fileReaders words.List = "*filesystem*read_file *filesystem*read_text_file *filesystem*read_multiple_files"
 )
-
-// wholeLines are the programs that print lines as they are, with the letters of the options that keep them so.
-var wholeLines = map[string]string{
-	"cat": "nbs", "head": "nqv", "tail": "nqv", "nl": "ba", "sort": "ur", "sed": "n",
-	"grep": "ivnEFwehHsmrABC", "egrep": "ivnwehHsmABC", "rg": "ivnNFweHSmABC",
-}
 
 // NamesSettings reports whether a text may name a file whose every value is masked.
 func NamesSettings(text string) bool { return settingsMarks.FoundIn(text) }
@@ -48,11 +44,20 @@ func showsProjectSecret(checked toolcheck.Result) bool {
 // The files of a past call are taken to have been as nearly all are.
 func (i Inspector) canMask(e *event.Event) bool {
 	files, rest := i.settingsShown(e)
-	defies := defiesMasks
+	defies := i.anyDefiesMasks
 	if searchesSettings(e.Content.Action) {
 		defies = i.holdsUnmaskable
 	}
 	return len(files) > 0 && (e.Repeated || !slices.ContainsFunc(files, defies)) && !showsProjectSecret(i.check(e.Tool.Name, rest))
+}
+
+func (i Inspector) anyDefiesMasks(pattern string) bool {
+	matches, _ := filepath.Glob(pattern) // a name that is no pattern stands for itself
+	return defiesMasks(pattern) || slices.ContainsFunc(matches, func(file string) bool { return i.isGuarded(file) && defiesMasks(file) })
+}
+
+func (i Inspector) isGuarded(file string) bool {
+	return len(i.check("read", event.Action{Kind: event.Read, Paths: []string{file}}).Findings) > 0
 }
 
 func defiesMasks(file string) bool {
@@ -69,7 +74,8 @@ func defiesMasks(file string) bool {
 func (i Inspector) settingsShown(e *event.Event) (files []string, rest event.Action) {
 	rest = e.Content.Action
 	take := func(path string) bool {
-		if len(files) == maxSettingsFiles || !settingsNames.Matches(filepath.Base(path)) ||
+		name := path[strings.LastIndexAny(path, `/\`)+1:] // a past call may be from another system
+		if len(files) == maxSettingsFiles || !settingsNames.Matches(name) && name != ".env*" ||
 			!showsProjectSecret(i.check("read", event.Action{Kind: event.Read, Paths: []string{path}})) {
 			return false
 		}
@@ -88,6 +94,14 @@ func (i Inspector) settingsShown(e *event.Event) (files []string, rest event.Act
 		rest.Args = map[string]any{"pattern": rest.Args["pattern"]}
 	case rest.Kind == event.Read, rest.Kind == event.Search && rest.Args["-o"] != true:
 		rest.Paths = slices.DeleteFunc(slices.Clone(rest.Paths), take)
+	case rest.Kind == event.Other && fileReaders.Matches(e.Tool.Name):
+		rest.Args = maps.Clone(rest.Args)
+		if path, _ := rest.Args["path"].(string); take(path) {
+			delete(rest.Args, "path")
+		}
+		if paths, isList := rest.Args["paths"].([]any); isList {
+			rest.Args["paths"] = slices.DeleteFunc(slices.Clone(paths), func(path any) bool { return take(fmt.Sprint(path)) })
+		}
 	case rest.Kind == event.Shell && len(rest.Command) <= maxShowingBytes && settingsMarks.FoundIn(rest.Command):
 		script, err := syntax.NewParser().Parse(strings.NewReader(rest.Command), "")
 		if err != nil {
@@ -103,118 +117,4 @@ func (i Inspector) settingsShown(e *event.Event) (files []string, rest event.Act
 		}
 	}
 	return files, rest
-}
-
-// showing walks the commands of a script whose output goes straight to the model, and puts /dev/null in place of
-// each file that is taken.
-type showing struct {
-	dir  string
-	lost bool // the folder or the files may have changed
-	take func(path string) bool
-}
-
-func (s *showing) statement(statement *syntax.Stmt) {
-	if list, is := statement.Cmd.(*syntax.BinaryCmd); is && (list.Op == syntax.AndStmt || list.Op == syntax.OrStmt) {
-		s.statement(list.X)
-		s.statement(list.Y)
-		return
-	}
-	stages, plain := stagesOf(statement)
-	if argv := literals(statement.Cmd); len(argv) == 2 && argv[0] == "cd" && argv[1] != "-" {
-		s.dir = s.path(argv[1])
-	} else if !plain {
-		s.lost = s.lost || unsettles(statement)
-	}
-	if !plain || s.lost {
-		return
-	}
-	for _, stage := range stages {
-		for n, word := range literals(stage) {
-			if n > 0 && s.take(s.path(word)) {
-				stage.Args[n].Parts = []syntax.WordPart{&syntax.Lit{Value: "/dev/null"}}
-			}
-		}
-	}
-}
-
-// unsettles reports whether a statement could change the folder, or a .env file.
-func unsettles(statement *syntax.Stmt) (found bool) {
-	syntax.Walk(statement, func(node syntax.Node) bool {
-		switch node := node.(type) {
-		case *syntax.CallExpr:
-			argv := literals(node)
-			return len(argv) == 0 || !words.List("ls echo printf test [ wc stat grep head tail").Has(argv[0])
-		case *syntax.Lit:
-			found = found || words.List("cd pushd popd").Has(node.Value) || settingsMarks.FoundIn(node.Value)
-		case *syntax.SglQuoted:
-			found = found || settingsMarks.FoundIn(node.Value)
-		}
-		return !found
-	})
-	return found
-}
-
-func (s *showing) path(name string) string {
-	if filepath.IsAbs(name) || strings.HasPrefix(name, "~") {
-		return name
-	}
-	return filepath.Join(cmp.Or(s.dir, "."), name)
-}
-
-// stagesOf returns the commands of a pipeline, and whether each prints whole lines for the model.
-func stagesOf(statement *syntax.Stmt) (stages []*syntax.CallExpr, plain bool) {
-	if !keepsOutput(statement) {
-		return nil, false
-	}
-	switch command := statement.Cmd.(type) {
-	case *syntax.BinaryCmd:
-		first, firstPlain := stagesOf(command.X)
-		second, secondPlain := stagesOf(command.Y)
-		return append(first, second...), firstPlain && secondPlain
-	case *syntax.CallExpr:
-		return []*syntax.CallExpr{command}, printsWholeLines(literals(command))
-	}
-	return nil, false
-}
-
-func keepsOutput(statement *syntax.Stmt) bool {
-	return !statement.Background && !slices.ContainsFunc(statement.Redirs, func(r *syntax.Redirect) bool { return r.N == nil || r.N.Value != "2" })
-}
-
-func printsWholeLines(argv []string) bool {
-	if len(argv) == 0 {
-		return false
-	}
-	letters, known := wholeLines[argv[0]]
-	if argv[0] == "sed" && (len(argv) < 3 || argv[1] != "-n" || strings.Trim(argv[2], "0123456789,$") != "p") {
-		return false
-	}
-	return known && !slices.ContainsFunc(argv[1:], func(word string) bool {
-		return strings.HasPrefix(word, "-") && strings.Trim(word[1:], letters+"0123456789") != ""
-	})
-}
-
-// literals returns the words of a simple command, or nothing if one of them is known only when it runs.
-func literals(command syntax.Command) (argv []string) {
-	call, isCall := command.(*syntax.CallExpr)
-	if !isCall || len(call.Assigns) > 0 {
-		return nil
-	}
-	fixed := true
-	syntax.Walk(call, func(node syntax.Node) bool {
-		switch node.(type) {
-		case nil, *syntax.CallExpr, *syntax.Word, *syntax.Lit, *syntax.SglQuoted, *syntax.DblQuoted:
-		default:
-			fixed = false
-		}
-		return fixed
-	})
-	for _, word := range call.Args {
-		if !fixed {
-			return nil
-		}
-		text, err := expand.Literal(&expand.Config{}, word)
-		fixed, argv = err == nil, append(argv, text)
-	}
-	return argv
 }

@@ -50,9 +50,8 @@ func (i Inspector) holdsUnmaskable(root string) (found bool) {
 			return fs.SkipDir
 		case !entry.IsDir() && NamesSettings(strings.ToLower(entry.Name())):
 			file := filepath.Join(root, name)
-			guarded := len(i.check("read", event.Action{Kind: event.Read, Paths: []string{file}}).Findings) > 0
 			// The file's name leads each line of the output, where an "=" would be taken for the setting's.
-			found = guarded && (strings.Contains(file, "=") || defiesMasks(file))
+			found = i.isGuarded(file) && (strings.Contains(file, "=") || defiesMasks(file))
 		}
 		if found {
 			return fs.SkipAll

@@ -72,7 +72,7 @@ func (j *judge) scriptedFilter(command *shell.Command) shell.Origin {
 		return 0
 	}
 	origin := command.Stdin.Origin | j.readAll(files, false)
-	if words.List("=.* =.+ $1} keys length redact *** <hidden masked").FoundIn(strings.ToLower(strings.ReplaceAll(script, " ", ""))) {
+	if words.List(`=.* =.+ =(.{ =\(.\{ $1} keys length redact *** <hidden masked`).FoundIn(strings.ToLower(strings.ReplaceAll(script, " ", ""))) {
 		return namesOnly(origin)
 	}
 	return origin
