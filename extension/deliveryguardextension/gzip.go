@@ -8,8 +8,8 @@ import (
 	"github.com/klauspost/compress/gzip"
 )
 
-// gzipLevel comes within 5% of the size that the standard library gives by default, in a third of the time.
-const gzipEncoding, gzipLevel = "gzip", 3
+// gzipLevel is the fastest. Higher ones take half as long again for a tenth fewer bytes.
+const gzipEncoding, gzipLevel = "gzip", 1
 
 var gzipWriters = sync.Pool{New: func() any {
 	writer, _ := gzip.NewWriterLevel(nil, gzipLevel) // the level is valid
