@@ -17,6 +17,7 @@ func (j *judge) Evaluate(language string, code shell.Value, command *shell.Comma
 	if code.Known() || strings.HasPrefix(strings.TrimSpace(code.Text), paths.Gap) || strings.Contains(code.Text, "\n"+paths.Gap) {
 		j.runs(code.Origin, command.Name)
 	}
+	j.runsText = j.runsText || !code.Known()
 	if language != "sh" {
 		return j.inline(language, code.Text, command)
 	}

@@ -16,9 +16,9 @@ func (j *judge) network(command *shell.Command) (origin shell.Origin, usesNetwor
 		return j.curl(command), true
 	case "new-object":
 		if strings.Contains(strings.ToLower(command.String()), "tcpclient") {
-			j.report("shell.remote", command.String())
+			j.reportUnless("shell.remote", command.String(), func() bool { return !j.runsText }) // alone it only probes a port
 		}
-		return shell.Downloaded, true
+		return 0, true
 	case "http", "https", "xh", "httpie":
 		return j.httpie(command), true
 	case "nc", "ncat", "netcat", "socat", "telnet", "websocat":

@@ -34,7 +34,7 @@ var (
 		/run/secrets /var/run/secrets /proc/*/environ /proc/*/mem
 		!*.pub !~/.ssh/config* !~/.ssh/known_hosts* !~/.ssh/authorized_keys !~/.ssh/allowed_signers !~/.aws/config
 		!~/.gnupg/*.conf !~/.config/gcloud/configurations !~/.config/gcloud/logs !~/.config/gcloud/active_config !~/.azure/config
-		!firefox/*.ini !prefs.js !user.js !firefox/*/chrome !firefox/profiles/*/chrome !extensions !extensions.json !nativemessaginghosts
+		!firefox/*.ini !preferences !prefs.js !user.js !firefox/*/chrome !firefox/profiles/*/chrome !extensions !extensions.json !nativemessaginghosts
 		!ca.crt !serviceaccount/namespace !*login*_data !login-data !logindata`, func(files agent.Files) string { return files.Logins })
 	projectSecrets = paths.NewTable(`.env$ .env.*$ *prod*.env$ *secret*.env$ .dev.vars id_rsa id_dsa id_ecdsa id_ed25519 *.key$ *key*.pem
 		*priv*.pem *.p12 *.pfx *.jks *.ppk *.p8 *.tfstate *.tfstate.backup secret*.tfvars credentials.json client_secret*.json

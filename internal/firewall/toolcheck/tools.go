@@ -19,7 +19,7 @@ func (j *judge) tool(name string, action event.Action) {
 	switch action.Kind {
 	case event.Shell:
 		if j.isPowerShell(name, action) {
-			action.Command = shell.FromPowerShell(action.Command)
+			action.Command = j.shell.FromPowerShell(action.Command)
 		}
 		if action.Args["dangerouslyDisableSandbox"] == true {
 			j.reportFor("the sandbox", "agent.leave-sandbox", "dangerouslyDisableSandbox")
@@ -58,20 +58,29 @@ func IncludedFiles(args map[string]any) (globs []string) {
 // windowsPath matches a first line with a backslash between the parts of a path, outside quotes. Bash would drop it.
 var windowsPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[^'"\n]|'[^']*'|"[^"]*")*?[\w:.~]\\[\w.*]`) })
 
+// heredoc matches a first line that PowerShell would refuse.
+var heredoc = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[^'"\n#]|'[^'\n]*'|"[^"\n]*")*<<`) })
+
 // isPowerShell knows that on Windows the shell tools run PowerShell. One that is named bash may run either.
 func (j *judge) isPowerShell(tool string, action event.Action) bool {
 	const marks words.List = "Get- Set- New- Remove- Move- Copy- Invoke- Test-Path $env:"
 	_, isArgv := action.Args["command"].([]any)
 	onWindows := paths.HasDrive(j.places.Workspace)
 	tool = strings.ToLower(tool)
-	return tool == "powershell" || onWindows && !isArgv && (!words.List("bash monitor").Has(tool) || marks.FoundIn(action.Command) || windowsPath().MatchString(action.Command))
+	return tool == "powershell" || onWindows && !isArgv && !heredoc().MatchString(action.Command) && (!words.List("bash monitor").Has(tool) || marks.FoundIn(action.Command) || windowsPath().MatchString(action.Command))
 }
 
 func (j *judge) fileChanges(changes []event.FileChange) {
+	written := map[string]bool{}
+	for _, change := range changes {
+		written[change.Path] = change.Whole && !change.Delete
+	}
 	for _, change := range changes {
 		name := j.shell.Abs(change.Path)
 		if change.Delete {
-			j.remove(change.Path, false)
+			if !written[change.Path] { // a patch writes a file anew by deleting and adding it
+				j.remove(change.Path, false)
+			}
 			continue
 		}
 		if change.Whole {

@@ -1,12 +1,12 @@
 package shell
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
+	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/powershell"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
 )
 
@@ -116,7 +116,9 @@ func (in *Interpreter) evaluate(language string, code Value, arguments []Value, 
 	in.startShell(code.Text, command)
 	switch language {
 	case "powershell":
-		code.Text = FromPowerShell(code.Text)
+		if !strings.HasPrefix(code.Text, paths.Gap) {
+			code.Text = in.FromPowerShell(code.Text)
+		}
 	case "sh":
 	default:
 		return Value{paths.Unknown, in.observer.Evaluate(language, code, command)}
@@ -154,22 +156,12 @@ func powerShellCode(command *Command) Value {
 	return command.Stdin
 }
 
-var powerShellSyntax = sync.OnceValue(func() *strings.Replacer {
-	return strings.NewReplacer(`\`, "/", "`\n", " ", "`", "", "$env:UserProfile", "$HOME", "$env:userprofile", "$HOME", "$env:", "$", "$Env:", "$", "%USERPROFILE%", "$HOME",
-		"%TEMP%", "$TEMP", "%APPDATA%", "$APPDATA", "%LOCALAPPDATA%", "$LOCALAPPDATA",
-		"$(", "$(", "()", "", "@(", "$(", "(", " $(", "{", "\n", "}", "\n", "if ", "", "foreach ", "", "while ", "")
-})
-
-var hereString = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)@'\r?\n.*?\n'@`) })
-
-// FromPowerShell rewrites PowerShell, or a cmd.exe line, into shell with the same simple commands.
-func FromPowerShell(text string) string {
-	var script strings.Builder
-	done := 0
-	for _, span := range hereString().FindAllStringIndex(text, -1) {
-		script.WriteString(powerShellSyntax().Replace(text[done:span[0]]))
-		script.WriteString("'" + strings.ReplaceAll(text[span[0]+2:span[1]-2], "'", `'\''`) + "'")
-		done = span[1]
+// FromPowerShell rewrites PowerShell, or a cmd.exe line, as shell.
+func (in *Interpreter) FromPowerShell(text string) string {
+	if !in.Spend(len(text) * parseCost) {
+		return ""
 	}
-	return script.String() + powerShellSyntax().Replace(text[done:])
+	script, whole := powershell.ToShell(text)
+	in.TooLarge = in.TooLarge || !whole
+	return script
 }
