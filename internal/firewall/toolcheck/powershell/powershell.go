@@ -22,7 +22,7 @@ const (
 
 var (
 	assignment = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:\[[\w.\[\], ]{1,200}\]\s*)*\$(\{[^}\n]{1,200}\}|[\pL\w:]+)((?:\.[\pL\w]+|\[[^\]\n]{0,200}\])*)[ \t]*([-+*/]?)=`)
+		return regexp.MustCompile(`^(?:\[[\w.\[\], ]{1,200}\][ \t]*)*\$(\{[^}\n]{1,200}\}|[\pL\w:]+)((?:\.[\pL\w]+|\[[^\]\n]{0,200}\])*)[ \t]*([-+*/]?)=`)
 	})
 	loopHead = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^\(\s*\$([\pL\w]+)\s+in\b`) })
 )

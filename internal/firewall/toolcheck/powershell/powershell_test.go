@@ -16,6 +16,7 @@ var scripts = []string{
 	"$text = @\"\n$name isn't `$here\n\"@\nswitch ($kind) { 'a' { 1 } default { throw \"no\" } } <# a comment #>",
 	`$id = if ($row.ID -gt 9) { [int]$row.ID - 9 } else { 0 }; $seen[$id] += 1; '{0:D2}' -f $id`,
 	`& "C:\Program Files\Git\bin\git.exe" log --format=%h *> $null; do { Start-Sleep 1 } while ($true)`,
+	strings.Repeat("gci (", 20) + "'a'" + strings.Repeat(") | ri", 20),
 }
 
 func TestTheResultIsShell(t *testing.T) {

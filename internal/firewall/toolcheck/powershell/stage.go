@@ -134,6 +134,9 @@ func (s stage) listed(straight bool) string {
 	if !straight || strings.Trim(names, "*?._-abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789") != "" {
 		names = "$(select-object)"
 	}
+	if strings.Contains(folder, "\n") { // a command prints it, and repeating that would double the script at each level
+		folder = "$(select-object)"
+	}
 	if strings.Contains(folder, "*") {
 		return folder
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -150,7 +151,8 @@ func (p *parser) members(values []string, kind string) []string {
 		switch command := cmp.Or(methods[kind[strings.LastIndexByte(kind, '.')+1:]+"."+name], methods[name]); {
 		case command != "" && len(arguments) > 0:
 			arguments = append(arguments, "''")
-			text := ": " + strings.Join(append(shown, steps...), " ") + "\n" + fmt.Sprintf(command, arguments[0], arguments[1])
+			unused := slices.Concat(shown, steps, arguments[strings.Count(command, "%"):])
+			text := ": " + strings.Join(unused, " ") + "\n" + fmt.Sprintf(command, arguments[0], arguments[1])
 			shown, steps = []string{code{text: text}.substitution()}, nil
 		case facts.Matches(name):
 			shown, steps = []string{code{text: "test-value " + strings.Join(append(append(shown, steps...), arguments...), " ")}.substitution()}, nil
