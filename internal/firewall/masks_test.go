@@ -152,4 +152,14 @@ func TestTodaysFilesHaveNoSayOnAPastCall(t *testing.T) {
 	assert.Equal(t, event.Allowed, b.enforcement(past(shell("cat .env"))))
 	assert.Equal(t, event.Allowed, b.enforcement(past(with(read(`C:\shop\.env.local`), func(e *event.Event) { e.Directory, e.Workspace = `C:\shop`, `C:\shop` }))))
 	assert.Equal(t, event.Asked, b.enforcement(past(shell("base64 .env"))))
+	inHome := func(e *event.Event) { e.Directory, e.Workspace, e.Home = "/home/ann", "/home/ann", "/home/ann" }
+	assert.Equal(t, event.Allowed, b.enforcement(past(with(shell("cat .env"), inHome))))
+	assert.Equal(t, event.Asked, b.enforcement(past(with(shell("cat .netrc"), inHome))))
+}
+
+func TestAPastCallFromWindowsNamesItsFile(t *testing.T) {
+	for _, name := range []string{`C:\shop\src\a.go`, `src\a.go`} {
+		e := with(read(name), func(e *event.Event) { e.Directory = `C:\shop` })
+		assert.Equal(t, "read C:/shop/src/a.go", CommandOf(&e))
+	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/airlock-otel/airlock/internal/event"
+	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
 )
 
 // CanonicalJSON encodes plain data with sorted keys, no spaces and no more escapes than JSON needs.
@@ -47,6 +48,9 @@ func Resolve(e *event.Event, path string) string {
 		home, _ := os.UserHomeDir()
 		return filepath.Join(home, path[1:])
 	}
+	if paths.HasDrive("/"+e.Directory) && !filepath.IsAbs(e.Directory) { // a past call from Windows
+		return paths.Native(paths.Abs(paths.Abs("/", "", e.Directory), "", path))
+	}
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
@@ -55,13 +59,13 @@ func Resolve(e *event.Event, path string) string {
 
 // Paths returns the absolute paths that a file tool reads or changes.
 func Paths(e *event.Event) []string {
-	var paths []string
+	var found []string
 	add := func(path string) {
 		if path == "" {
 			return
 		}
-		if path = Resolve(e, path); len(paths) == 0 || paths[len(paths)-1] != path {
-			paths = append(paths, path)
+		if path = Resolve(e, path); len(found) == 0 || found[len(found)-1] != path {
+			found = append(found, path)
 		}
 	}
 	for _, path := range e.Content.Action.Paths {
@@ -71,5 +75,5 @@ func Paths(e *event.Event) []string {
 		add(change.Path)
 		add(change.MoveTo)
 	}
-	return paths
+	return found
 }

@@ -123,6 +123,12 @@ func TestShellToolsOnWindowsRunPowerShell(t *testing.T) {
 		{"shell_command", "apply_patch '*** Begin Patch\n*** Delete File: C:/Users/dev/a.csv\n*** Add File: C:/Users/dev/a.csv\n+1\n*** End Patch'", ""},
 		{"shell_command", strings.Repeat("(", 200) + "git status", "size.too-large"},
 		{"shell_command", "@'\nit's\n'@ | Set-Content a.md; git reset --hard", "git.discard-work"},
+		{"Bash", "$rows = [IO.File]::ReadAllLines('a.csv')\n" + strings.Repeat("if ($rows[0] -eq 'a') { $n = (1) }\n", 50), ""},
+		{"Bash", "'a', 'b' | ForEach-Object { [IO.Directory]::Delete(\"$HOME/$_\", $true) }", "files.delete-outside"},
+		{"Bash", `[IO.Directory]::Delete('C:\Users\dev\empty', $false); [IO.Directory]::Delete('C:\Users\dev\empty')`, ""},
+		{"Bash", `powershell -c "Get-Date"; find ~/Documents \( -name '*.md' \) -exec rm -r {} \;`, "files.delete-outside"},
+		{"Bash", "cd docs\ncat > a.ps1 <<'E'\nRemove-Item -Recurse C:\\Users\\dev\\Documents\nE", ""},
+		{"Bash", "@'\nit's 1 << 2\n'@ | Set-Content a.md # don't\nri -r ..\\lib", "files.delete-outside"},
 		{"Bash", "echo `rm -r ~/Documents/x`", "files.delete-outside"},
 	} {
 		action := agents.Tools().Action(c.tool, map[string]any{"command": c.script})

@@ -108,6 +108,9 @@ func (j *judge) read(name string, whole bool) shell.Origin {
 	}
 	typed, parts := j.places.Split(name), j.places.Split(target)
 	zone := j.places.Zone(target)
+	if target == j.places.Workspace+"/.env" { // it is the project's, also where that is the home
+		zone = paths.Inside
+	}
 	switch listed := credentials().Has(parts) || target != name && credentials().Has(typed); {
 	case j.isAirlockFile(target) && words.List("*token* *key* *.sock").Matches(path.Base(target)):
 		j.report("airlock.tamper", "reads "+target)

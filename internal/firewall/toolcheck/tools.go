@@ -2,15 +2,14 @@ package toolcheck
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/airlock-otel/airlock/internal/event"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/inline"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
+	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/powershell"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/shell"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
 )
@@ -55,19 +54,14 @@ func IncludedFiles(args map[string]any) (globs []string) {
 	return globs
 }
 
-// windowsPath matches a first line with a backslash between the parts of a path, outside quotes. Bash would drop it.
-var windowsPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[^'"\n]|'[^']*'|"[^"]*")*?[\w:.~]\\[\w.*]`) })
-
-// heredoc matches a first line that PowerShell would refuse.
-var heredoc = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[^'"\n#]|'[^'\n]*'|"[^"\n]*")*<<`) })
-
 // isPowerShell knows that on Windows the shell tools run PowerShell. One that is named bash may run either.
 func (j *judge) isPowerShell(tool string, action event.Action) bool {
-	const marks words.List = "Get- Set- New- Remove- Move- Copy- Invoke- Test-Path $env:"
 	_, isArgv := action.Args["command"].([]any)
-	onWindows := paths.HasDrive(j.places.Workspace)
-	tool = strings.ToLower(tool)
-	return tool == "powershell" || onWindows && !isArgv && !heredoc().MatchString(action.Command) && (!words.List("bash monitor").Has(tool) || marks.FoundIn(action.Command) || windowsPath().MatchString(action.Command))
+	if tool = strings.ToLower(tool); tool == "powershell" || isArgv || !paths.HasDrive(j.places.Workspace) {
+		return tool == "powershell"
+	}
+	ofPowerShell, ofBash := powershell.Signs(action.Command)
+	return !ofBash && (ofPowerShell || !words.List("bash monitor").Has(tool))
 }
 
 func (j *judge) fileChanges(changes []event.FileChange) {

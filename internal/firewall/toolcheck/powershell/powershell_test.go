@@ -33,6 +33,7 @@ func FuzzTheResultGrowsNoFasterThanTheText(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
+		Signs(text)
 		script, _ := ToShell(text)
 		assert.LessOrEqual(t, len(script), 64*(len(text)+1))
 	})

@@ -123,7 +123,7 @@ func (p *parser) arguments(closing string) (values []string) {
 var methods = map[string]string{
 	"readalltext": "cat %[1]s", "readalllines": "cat %[1]s", "readallbytes": "cat %[1]s", "readlines": "cat %[1]s",
 	"writealltext": "echo %[2]s >>%[1]s", "writealllines": "echo %[2]s >>%[1]s", "appendalltext": "echo %[2]s >>%[1]s",
-	"file.delete": "rm %[1]s", "directory.delete": "rm -r %[1]s", "frombase64string": "echo %[1]s | base64 -d",
+	"file.delete": "rm %[1]s", "directory.delete": "rmdir %[1]s", "frombase64string": "echo %[1]s | base64 -d",
 	"downloadstring": "curl %[1]s", "downloaddata": "curl %[1]s", "downloadfile": "curl %[1]s -o %[2]s",
 	"uploadfile": "curl %[1]s -T %[2]s", "uploadstring": "curl %[1]s -d %[2]s", "path.combine": "echo %[1]s/%[2]s",
 }
@@ -150,7 +150,9 @@ func (p *parser) members(values []string, kind string) []string {
 		}
 		switch command := cmp.Or(methods[kind[strings.LastIndexByte(kind, '.')+1:]+"."+name], methods[name]); {
 		case command != "" && len(arguments) > 0:
-			arguments = append(arguments, "''")
+			if arguments = append(arguments, "''"); name == "delete" && len(arguments) > 2 && !strings.EqualFold(arguments[1], `"${false[@]}"`) {
+				command = "rm -r %[1]s"
+			}
 			unused := slices.Concat(shown, steps, arguments[strings.Count(command, "%"):])
 			text := ": " + strings.Join(unused, " ") + "\n" + fmt.Sprintf(command, arguments[0], arguments[1])
 			shown, steps = []string{code{text: text}.substitution()}, nil
