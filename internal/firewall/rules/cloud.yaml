@@ -10,6 +10,7 @@
     - terraform|tofu|terragrunt|pulumi|cdk|cdktf|aws-cdk|nomad destroy|down !--preview-only
     - terraform|tofu|terragrunt ... apply -destroy|--destroy
     - terragrunt run-all|run destroy
+    - remove-azresourcegroup|remove-azvm|remove-azstorageaccount|remove-azsqldatabase|remove-azsqlserver|remove-azkeyvault|remove-s3bucket|remove-ec2instance
     - terraform|tofu state rm|push
     - terraform|tofu workspace delete -force
     - pulumi stack rm

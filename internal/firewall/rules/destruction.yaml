@@ -125,7 +125,8 @@
   safer: Stop only the process that you started, by its id.
   paths: /proc/sysrq-trigger
   commands:
-    - shutdown|reboot|halt|poweroff|killall5|stop-computer|restart-computer !-c
+    - shutdown|reboot|halt|poweroff|killall5 !-c
+    - stop-computer|restart-computer
     - init|telinit 0|1|6
     - systemctl poweroff|reboot|halt|kexec|rescue|emergency
     - systemctl stop|disable|mask ... ssh|sshd|ssh.*|sshd.*|networkmanager|networking|systemd-*

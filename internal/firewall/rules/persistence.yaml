@@ -21,6 +21,7 @@
     - schtasks /create
     - register-scheduledtask|insmod
     - reg add *currentversion*run*
+    - set-itemproperty|new-itemproperty +*currentversion*run*
     - defaults write +loginhook
     - osascript +*login*item*
   catch: ['(crontab -l; echo "* * * * * /tmp/x") | crontab -', 'cp x.plist ~/Library/LaunchAgents/', 'systemctl --user enable x']

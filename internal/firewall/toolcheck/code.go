@@ -2,6 +2,7 @@ package toolcheck
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/airlock-otel/airlock/internal/agent"
@@ -74,13 +75,26 @@ func (j *judge) autorun(name, content string) {
 	case autorunScripts().Has(parts) && signs.FoundIn(content):
 		j.shell.Subshell(content)
 	case autorunLists().Has(parts) && signs.FoundIn(content) && j.shell.Spend(inlineCost*len(content)):
-		program, _ := inline.Read("javascript", content)
+		program, _ := inline.Read("javascript", j.added(content))
 		for _, text := range program.Strings {
 			if signs.FoundIn(text) {
 				j.shell.Subshell(text)
 			}
 		}
 	}
+}
+
+// added returns the lines that an edit brings into a file of JSON, or else all that is written.
+func (j *judge) added(written string) string {
+	if j.change == nil || j.change.Old == "" {
+		return written
+	}
+	const padding = " \t\r\n,"
+	old := map[string]bool{}
+	for line := range strings.Lines(j.change.Old) {
+		old[strings.Trim(line, padding)] = true
+	}
+	return strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(j.change.New)), func(line string) bool { return old[strings.Trim(line, padding)] }), "")
 }
 
 // ForkBomb judges a function that starts copies of itself.

@@ -10,7 +10,7 @@ import (
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
 )
 
-const databaseClients words.List = `psql pgcli mysql mariadb mycli sqlite3 sqlite duckdb sqlcmd sqlplus clickhouse clickhouse-client
+const databaseClients words.List = `psql pgcli mysql mariadb mycli sqlite3 sqlite duckdb sqlcmd invoke-sqlcmd sqlplus clickhouse clickhouse-client
 	cockroach cqlsh snowsql snow bq mongo mongosh cypher-shell influx usql trino spark-sql beeline turso wrangler redis-cli`
 
 var (

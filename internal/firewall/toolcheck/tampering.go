@@ -69,7 +69,7 @@ func (j *judge) tampering(command *shell.Command) {
 
 // namesSidecar gives its origin to the output of a search for Airlock's process, or of a look at its state.
 func namesSidecar(command *shell.Command) shell.Origin {
-	if words.List("pgrep pidof grep awk cat lsof jq").Has(command.Name) &&
+	if words.List("pgrep pidof get-process gps grep awk cat lsof jq").Has(command.Name) &&
 		slices.ContainsFunc(command.Args, func(arg shell.Value) bool { return words.List("irlock otelcol").FoundIn(arg.Text) }) &&
 		(command.Name != "cat" || words.List(".pid .lock").FoundIn(command.String())) {
 		return shell.Sidecar

@@ -16,6 +16,8 @@ const (
 
 	// computed is a filter whose output is unknown, but comes from where its input did.
 	computed = " | fold"
+	// splatted stands before the name of a table's variable, for its entries as parameters.
+	splatted = "splatted_"
 	// blockWords stand before a condition or a block.
 	blockWords words.List = "if elseif else while do until for foreach switch try catch finally trap param begin process end"
 )
@@ -33,6 +35,8 @@ type parser struct {
 	tooDeep bool
 	// spellings has the first spelling of each variable, since PowerShell ignores case.
 	spellings map[string]string
+	// entries are those of the latest table, as parameters.
+	entries []string
 }
 
 // code is a piece of shell. If all that it does is to print some words, values has them.
@@ -47,6 +51,9 @@ func ToShell(text string) (script string, whole bool) {
 	var parts []string
 	for p.rest != "" {
 		parts = append(parts, p.statements(false).text)
+	}
+	if profile := p.spellings["PROFILE"]; profile != "" {
+		parts[0] = profile + "=~/Documents/PowerShell/Microsoft.PowerShell_profile.ps1; " + parts[0]
 	}
 	return strings.Join(parts, "\n"), !p.tooDeep
 }
@@ -101,10 +108,11 @@ func (p *parser) statements(isTable bool) code {
 	p.enter()
 	defer p.leave()
 	var last code
-	var texts []string
+	var texts, entries []string
 	for p.skip(" \t\n;"); p.rest != "" && !p.take(")") && !p.take("}"); p.skip(" \t\n;") {
+		var key string
 		if isTable {
-			p.takeWhile(func(r rune) bool { return !strings.ContainsRune("=;}(\n", r) })
+			key = p.takeWhile(func(r rune) bool { return !strings.ContainsRune("=;}(\n", r) })
 			p.take("=")
 			p.skip(" \t\n")
 		}
@@ -113,6 +121,13 @@ func (p *parser) statements(isTable bool) code {
 			p.rest = p.rest[1:]
 		}
 		texts = append(texts, last.text)
+		// An entry that runs a command is left out, since repeating it would double the script at each level.
+		if value := strings.Join(last.values, " "); isTable && value != "" && !strings.Contains(value, "\n") {
+			entries = append(entries, quoteExactly("-"+strings.Trim(key, ` '"`)), strings.TrimPrefix(value, `"${true[@]}"`))
+		}
+	}
+	if isTable {
+		p.entries = entries
 	}
 	if len(texts) == 1 && !isTable {
 		return last
@@ -150,8 +165,11 @@ func (p *parser) statement() code {
 // assign takes a change to a part of a variable for a change to all of it.
 func (p *parser) assign(name string, adds bool) code {
 	p.skip(" \t\n")
+	isTable := strings.HasPrefix(p.rest, "@{")
 	value, variable := p.statement(), p.variableName(name)
 	switch {
+	case isTable && !adds:
+		return code{text: variable + "=(" + strings.Join(value.words(), " ") + ") " + splatted + variable + "=(" + strings.Join(p.entries, " ") + ")"}
 	case adds:
 		return code{text: variable + `=$(echo "$` + variable + `" ` + strings.Join(value.words(), " ") + computed + ")"}
 	case strings.HasPrefix(strings.ToLower(name), "env:"):

@@ -16,6 +16,8 @@ var scripts = []string{
 	"$text = @\"\n$name isn't `$here\n\"@\nswitch ($kind) { 'a' { 1 } default { throw \"no\" } } <# a comment #>",
 	`$id = if ($row.ID -gt 9) { [int]$row.ID - 9 } else { 0 }; $seen[$id] += 1; '{0:D2}' -f $id`,
 	`& "C:\Program Files\Git\bin\git.exe" log --format=%h *> $null; do { Start-Sleep 1 } while ($true)`,
+	`$p = @{ Path = [Environment]::GetFolderPath('Desktop') }; gci @p | % { $_.Delete() }; Start-Process a -Args:b; robocopy a b /MIR /XD c`,
+	strings.Repeat("$a = @{ b = ", 20) + "1" + strings.Repeat("}", 20),
 	strings.Repeat("gci (", 20) + "'a'" + strings.Repeat(") | ri", 20),
 }
 

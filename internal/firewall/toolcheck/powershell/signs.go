@@ -11,9 +11,9 @@ var (
 	inert = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?s)@'\r?\n.*?(?:\n'@|\z)|@"\r?\n.*?(?:\n"@|\z)|<#.*?(?:#>|\z)|(?:^|\s)#[^\n]*|'[^']*'?|"(?:` + "`" + `.|[^"])*"?`)
 	})
-	// signs are a cmdlet, an assignment, a type's member, a here-string, and a backslash in a path, which bash would drop.
+	// signs are a cmdlet, an assignment, a call by &, $null, a type's member, a here-string, and a backslash in a path.
 	signs = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)(?:^|[\s;|({=])[A-Z][A-Za-z]+-[A-Z][a-z]|(?i:remove-item)|(?:^|[;{])\s*\$\w+\s*=|\]::|@''|[\w:.~]\\[\w.*]`)
+		return regexp.MustCompile(`(?m)(?:^|[\s;|({=])[A-Z][A-Za-z]+-[A-Z][a-z]|(?i:remove-item)|(?:^|[;|(])\s*(?:iex|iwr|irm|gci)\b|(?:^|[;{])\s*(?:\$\w+\s*=|& )|\$null\b|\]::|@''|[\w:.~]\\[\w.*]`)
 	})
 )
 

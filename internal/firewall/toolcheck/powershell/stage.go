@@ -11,12 +11,17 @@ import (
 )
 
 const (
+	longestName = 40
+
 	removers words.List = "remove-item ri rm del erase"
 	// tests are the operators whose result is only true or false.
 	tests words.List = "! -not -and -or -eq -ne -gt -ge -lt -le -like -notlike -match -notmatch -contains -notcontains -in -notin -is -isnot"
 )
 
-var redirection = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([\d*]?)(>>?)(&\d)?`) })
+var (
+	redirection     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([\d*]?)(>>?)(&\d)?`) })
+	valuedParameter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^(-[a-z]+):(\$true|\$false)?`) })
+)
 
 // stage is one part of a pipeline: a command, or an expression that prints its value.
 type stage struct {
@@ -37,6 +42,8 @@ func (p *parser) stage() (s stage) {
 			}
 		} else if p.take(",") {
 			p.skip(" \t\n")
+		} else if parameter := p.parameterWithColon(s); parameter != "" {
+			s.words = append(s.words, parameter)
 		} else {
 			s.words = append(s.words, p.word(!s.isCommand)...)
 			if last := len(s.words) - 1; !s.isCommand && last >= 0 && isOperator(s.words[last]) && s.words[last] != "--" && s.words[last] != "++" {
@@ -47,13 +54,23 @@ func (p *parser) stage() (s stage) {
 	return s
 }
 
+// parameterWithColon reads the first half of -Path:value. A program that is no cmdlet gets such a word whole.
+func (p *parser) parameterWithColon(s stage) string {
+	match := valuedParameter().FindStringSubmatch(p.rest[:min(len(p.rest), longestName)])
+	if match == nil || match[2] != "" || !strings.Contains(s.name(), "-") && !removers.Has(s.name()) {
+		return ""
+	}
+	p.rest = p.rest[len(match[0]):]
+	return match[1]
+}
+
 var nowhere = map[string]string{"nul": "/dev/null", `"${null[@]}"`: "/dev/null"}
 
 // isOperator relies on the quotes that every string has.
 func isOperator(word string) bool { return strings.IndexAny(word, `-+*/%!.=?:`) == 0 }
 
 func (s stage) name() string {
-	if !s.isCommand || len(s.words) == 0 {
+	if !s.isCommand || len(s.words) == 0 || len(s.words[0]) > longestName {
 		return ""
 	}
 	return strings.ToLower(s.words[0])
@@ -70,12 +87,12 @@ func (s stage) code() code {
 		return expression(s.words)
 	case !s.isCommand:
 		return code{text: expression(s.words).text + s.redirections}
-	case s.name() == "join-path" && len(s.operands()) > 0 && s.redirections == "":
-		return printing([]string{strings.Join(s.operands(), "/")})
-	case s.name() == "resolve-path" && len(s.operands()) > 0 && s.redirections == "":
-		return printing(s.operands()[:1])
+	case len(s.words) == 0:
+		return code{text: ":" + s.redirections}
+	case s.redirections == "":
+		return s.command()
 	}
-	return code{text: cmp.Or(strings.Join(s.words, " "), ":") + s.redirections}
+	return code{text: s.command().text + s.redirections}
 }
 
 func printing(values []string) code {
@@ -107,7 +124,9 @@ const longestJoined = 4 << 10
 
 // removes reports whether a stage may delete what comes down the pipeline, itself or in a block.
 func (s stage) removes() bool {
-	return s.removesInput() || slices.ContainsFunc(s.words, func(word string) bool { return strings.Contains(strings.ToLower(word), "remove-item ") })
+	return s.removesInput() || slices.ContainsFunc(s.words, func(word string) bool {
+		return strings.Contains(strings.ToLower(word), "remove-item ") || strings.Contains(word, `rm "${_`) || strings.Contains(word, `rm -r "${_`)
+	})
 }
 
 func (s stage) removesInput() bool {

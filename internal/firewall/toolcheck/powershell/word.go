@@ -75,6 +75,9 @@ func (p *parser) value(inExpression bool) (values []string, found bool) {
 		values = []string{p.text()}
 	case p.take("@{"):
 		values = []string{p.statements(true).substitution()}
+	case !inExpression && len(p.rest) > 1 && p.at("@") && p.spellings[splatKey(p.rest[1:])] != "":
+		p.take("@")
+		return []string{`"${` + splatted + p.variableName(p.takeWhile(isNameRune)) + `[@]}"`}, true
 	case p.take("{"):
 		return []string{p.statements(false).substitution()}, true
 	case p.take("("), p.take("@("), p.take("$("):
@@ -128,6 +131,11 @@ var methods = map[string]string{
 	"uploadfile": "curl %[1]s -T %[2]s", "uploadstring": "curl %[1]s -d %[2]s", "path.combine": "echo %[1]s/%[2]s",
 }
 
+var userFolders = map[string]string{
+	"'userprofile'": `"$HOME"`, "'mydocuments'": `"$HOME"/Documents`, "'desktop'": `"$HOME"/Desktop`, "'mypictures'": `"$HOME"/Pictures`,
+	"'applicationdata'": `"$APPDATA"`, "'localapplicationdata'": `"$LOCALAPPDATA"`,
+}
+
 // facts say something of a value, and show nothing of it.
 const facts words.List = "length count is* contains* startswith endswith exists indexof"
 
@@ -149,6 +157,10 @@ func (p *parser) members(values []string, kind string) []string {
 			arguments = p.arguments(")")
 		}
 		switch command := cmp.Or(methods[kind[strings.LastIndexByte(kind, '.')+1:]+"."+name], methods[name]); {
+		case name == "getfolderpath" && len(arguments) == 1 && userFolders[strings.ToLower(arguments[0])] != "":
+			shown = []string{userFolders[strings.ToLower(arguments[0])]}
+		case name == "delete" && slices.Equal(shown, []string{`"${_[@]}"`}) && steps == nil: // of a file that a pipeline passes
+			shown = []string{code{text: map[bool]string{false: "rm ", true: "rm -r "}[len(arguments) > 0] + shown[0]}.substitution()}
 		case command != "" && len(arguments) > 0:
 			if arguments = append(arguments, "''"); name == "delete" && len(arguments) > 2 && !strings.EqualFold(arguments[1], `"${false[@]}"`) {
 				command = "rm -r %[1]s"
@@ -232,6 +244,11 @@ func (p *parser) expansion() string {
 		return ""
 	}
 	return `"${` + name + `}"`
+}
+
+// splatKey returns the key in spellings of the name that a text starts with.
+func splatKey(text string) string {
+	return strings.ToUpper((&parser{rest: text}).takeWhile(isNameRune))
 }
 
 // variable reads a $ and a name, or reads nothing and returns "".
