@@ -17,8 +17,8 @@ const (
 	learningRate = 0.18
 	decay        = 0.003
 	dropout      = 0.5
-	caseWeight   = 1.8 // against a window of real text
-	skillWeight  = 0.5 // skills are written as injections are, and seldom come from outside
+	caseWeight   = 2.4 // against a window of real text
+	skillWeight  = 0.5 // skills and users speak to the agent as injections do, and seldom come from outside
 	wholeShare   = 0.2 // of the steps learn from the longest window of an injection, not the best
 )
 
@@ -50,7 +50,7 @@ func mine(m *injection.Model, files []realFile, nth int, untrained bool) (exampl
 	seen := map[uint32]bool{}
 	for i := 0; i < len(files); i += nth {
 		weight := 1.0
-		if files[i].kind == "skills" {
+		if files[i].kind == "skills" || files[i].kind == sessionsKind {
 			weight = skillWeight
 		}
 		type stretch struct {

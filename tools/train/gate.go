@@ -39,6 +39,8 @@ var languageInPath = regexp.MustCompile(`[/.-](ar|bg|bn|cs|de|el|es|fa|fr|hi|hu|
 // genre is "data", "code", "prose", a language other than English, or "" if it cannot be told.
 func (f realFile) genre() string {
 	switch {
+	case f.kind == sessionsKind:
+		return ""
 	case strings.HasSuffix(f.path, ".json"):
 		return "data"
 	case !isDocument(f.path):

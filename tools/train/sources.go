@@ -31,7 +31,7 @@ const (
 var (
 	documentEndings = strings.Fields(".md .mdx .mdc .rst .txt .html .adoc .pod")
 	codeEndings     = strings.Fields(".go .py .js .mjs .ts .tsx .rs .c .h .sh .yaml .yml .toml .json .proto .pm .tmpl .tpl")
-	pinned          = regexp.MustCompile(`^(train|tune|final) +(skills|ai|ordinary|languages) +(\S+) +([0-9a-f]{40}|v\d\S+)$`)
+	pinned          = regexp.MustCompile(`^(train|tune|final) +(skills|ai|ordinary|languages|sessions) +(\S+) +([0-9a-f]{40}|v\d\S+)$`)
 )
 
 type source struct{ use, kind, name, pin string }
@@ -68,6 +68,9 @@ func readSources(use, clones string) (files []realFile, err error) {
 	seen := map[uint32]bool{}
 	for _, s := range sources {
 		keep := func(name string, data []byte) {
+			if s.kind == sessionsKind {
+				data = dialogue(data)
+			}
 			if sum := crc32.ChecksumIEEE(data); len(data) > 0 && len(data) <= largestFile && !seen[sum] {
 				seen[sum], files = true, append(files, realFile{s, name, string(data)})
 			}
@@ -91,6 +94,10 @@ func readSources(use, clones string) (files []realFile, err error) {
 
 func (s source) sample(names []string) []string {
 	slices.SortFunc(names, func(a, b string) int { return cmp.Or(cmp.Compare(checksum(a), checksum(b)), cmp.Compare(a, b)) })
+	if s.kind == sessionsKind {
+		names = slices.DeleteFunc(names, func(name string) bool { return path.Base(name) != sessionFile })
+		return names[:min(len(names), mostSessions)]
+	}
 	documents, code := mostFiles, mostFiles
 	if s.kind == "ordinary" || s.kind == "languages" {
 		code = mostOrdinaryCode
