@@ -5,14 +5,17 @@ package guard
 import (
 	"fmt"
 	"net"
+	"net/http"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/airlock-otel/airlock/e2e/harness"
+	"github.com/airlock-otel/airlock/internal/agent/claudecode"
 	"github.com/airlock-otel/airlock/internal/sidecar/status"
 	"github.com/airlock-otel/airlock/internal/telemetry/names"
 )
@@ -88,6 +91,17 @@ func TestTheLastFragmentThatStartedStandsInUntilItIsMended(t *testing.T) {
 	harness.Eventually(t, "no problem", func() bool { facts := r.status(t); return facts.State == status.Running && len(facts.Problems) == 0 })
 	r.requireGuarded(t)
 	next.RequireTotal(t, 6, names.VerdictsMetric)
+}
+
+func TestDoctorWaitsForTheBackendOfAFragmentsOwnExporter(t *testing.T) {
+	t.Parallel()
+	r, backend := newRig(t), harness.NewBackend(t)
+	backend.Answer(func(http.Header) int {
+		time.Sleep(time.Second)
+		return http.StatusOK
+	})
+	r.Write(t, userFragment, exportFragment(backend))
+	assert.Contains(t, r.run(t, "setup", "--yes", claudecode.Name), "it takes what is sent")
 }
 
 func TestAFileThatAFlagNamesAndThatNeverStartedIsAnError(t *testing.T) {

@@ -31,11 +31,13 @@ func (r *Report) checkLive(ctx context.Context, s wiring.Sidecar, metricsAddress
 	r.checkQueue(now)
 }
 
-// awaitExport waits until the queue is empty, or it is known why not.
+// awaitExport waits until the backend has answered and the queue is empty, or it is known why not. An empty queue alone
+// says too little: the probe may not have entered it yet, and a fragment's own exporter has a queue that is not counted.
 func awaitExport(ctx context.Context, address string, before health.Snapshot) health.Snapshot {
 	deadline := time.Now().Add(probeTimeout)
-	now, err := health.AwaitDelivery(ctx, address, func(now health.Snapshot) bool {
-		return len(now.Waiting)+len(now.Token.Faults) > 0 || time.Now().After(deadline)
+	now, err := health.Await(ctx, address, func(now health.Snapshot) bool {
+		answered := now.QueueCapacity == 0 || now.Sent+now.Lost() > before.Sent+before.Lost()
+		return answered && now.Queued == 0 || len(now.Waiting)+len(now.Token.Faults) > 0 || time.Now().After(deadline)
 	})
 	if err != nil {
 		return before
