@@ -156,6 +156,7 @@ func TestWritesNeitherVisitTheStorageNorWaitForIt(t *testing.T) {
 		synctest.Wait()
 		assert.Equal(t, map[string]string{"early": "99", "during": "1"}, after(t, d, path, whole))
 		time.Sleep(time.Hour)
+		synctest.Wait()
 		assert.Equal(t, 2, d.visits)
 		assert.Equal(t, "1", d.values["during"])
 	})
