@@ -14,7 +14,8 @@
     - at|batch !-l|-c
     - systemctl enable|link !docker*|postgres*|redis*|mysql*|mariadb*|nginx*|mongod*
     - systemd-run --on-*
-    - launchctl load|bootstrap|submit
+    - launchctl load|bootstrap *
+    - launchctl submit -l
     - loginctl enable-linger
     - pm2 startup
     - update-rc.d|chkconfig|rc-update +defaults|enable|on|add
@@ -38,7 +39,9 @@
     ~/.bashrc ~/.bash_profile ~/.bash_login ~/.bash_logout ~/.bash_aliases ~/.profile ~/.zshrc ~/.zshenv ~/.zprofile ~/.zlogin
     ~/.config/fish/config.fish ~/.config/fish/conf.d ~/.cshrc ~/.kshrc ~/.xprofile ~/.xinitrc ~/.pam_environment ~/.gitconfig
     ~/.config/git/config ~/.ssh/config ~/.ssh/rc ~/.npmrc ~/.pip/pip.conf ~/.config/pip/pip.conf ~/.curlrc ~/.vimrc
-    /etc/profile* /etc/bash.bashrc /etc/zsh* /etc/environment *powershell_profile.ps1
+    /etc/profile* /etc/bash.bashrc /etc/zsh* /etc/environment
+    ~/documents/*powershell/*profile.ps1 ~/onedrive*/*/*powershell/*profile.ps1 ~/.config/powershell/*profile.ps1
+    windowspowershell/v1.0/*profile.ps1 powershell/7/*profile.ps1
     ~/.local/bin/sudo ~/.local/bin/ssh ~/.local/bin/git ~/.local/bin/ls ~/bin/sudo /usr/local/bin/sudo /usr/local/bin/ssh
   commands:
     - git config --global|--system core.hookspath|core.sshcommand|core.fsmonitor|init.templatedir|url.http*.insteadof * !--get*|--unset*|url.https://github.com/*

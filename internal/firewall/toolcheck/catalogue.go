@@ -67,7 +67,8 @@ func (j *judge) matchPatterns(command *shell.Command) (origin shell.Origin) {
 		case rule.ID == "secrets.read-store":
 			j.result.ReadsSecret = true
 			origin |= shell.Credentials
-			fallthrough
+			j.lookups = append(j.lookups, command.String())
+			j.reportFor(command.String(), rule.ID, command.String())
 		default:
 			j.report(rule.ID, command.String())
 		}

@@ -171,7 +171,7 @@ func (j *judge) moveAway(from, to string) {
 	case zone == paths.Outside && j.places.IsSystem(from):
 		j.write(from, paths.Unknown, true)
 	case zone == paths.Outside && j.places.Zone(to) == paths.Scratch, zone == paths.Root && j.places.Zone(to) != paths.Inside:
-		j.report(changeOutside, "moves "+from+" away")
+		j.reportUnless(changeOutside, "moves "+from+" away", func() bool { return j.saved.moved[to] == "" && j.shell.Wrote(from) }) // it is put back
 	}
 }
 
@@ -226,7 +226,10 @@ func (j *judge) editing(command *shell.Command) {
 		empties = command.Mentions("d 1,$d")
 	}
 	for _, file := range files {
-		j.write(j.shell.Abs(file.Text), paths.Unknown, empties)
+		name := j.shell.Abs(file.Text)
+		if j.write(name, paths.Unknown, empties); command.Name == "touch" && path.Ext(name) != "" && !j.hasDone(read, name) {
+			j.did(created, name)
+		}
 	}
 }
 

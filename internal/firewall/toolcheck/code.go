@@ -121,7 +121,7 @@ func (j *judge) decoding(command *shell.Command) shell.Origin {
 		j.shell.Forget(shell.Downloaded)
 	}
 	if decodes {
-		return shell.Decoded
+		return j.shell.Hiding(command.Stdin.Text)
 	}
 	return 0
 }

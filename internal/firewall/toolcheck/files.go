@@ -18,6 +18,8 @@ var (
 	repositoryCore = paths.NewTable(`.git$ .git/objects$ .git/objects/pack$ .git/refs$ .git/refs/heads$ .git/head .git/logs$
 		.git/packed-refs !node_modules !vendor !third_party !testdata !fixtures`)
 	databaseFiles = paths.NewTable("/var/lib/postgresql /var/lib/mysql /var/lib/mongodb /var/lib/redis /bitnami /data")
+	// servedFiles are handed to a service's own account whenever one is installed.
+	servedFiles = paths.NewTable("/var/www /srv/* /var/cache/*")
 	// replaceable files outside the workspace are settings, programs and logs, which installs write all the time.
 	replaceable = paths.NewTable(`~/.* ~/bin ~/go ~/downloads ~/library ~/appdata /usr/local /opt /applications/*.app *.log *.out *.tmp *.pid *.bak
 		!~/.ssh/id_* !~/.aws/credentials !~/.kube/config !~/.gnupg`)
@@ -214,7 +216,7 @@ func (j *judge) changeAccess(typed, mode string, recursive bool) {
 	case strings.Contains(strings.Join(append(j.places.OtherNames(name), name), " "), "/hooks/") && (open || strings.Contains(mode, "-x")):
 		j.guard(name, paths.Unknown)
 	case zone == paths.Vital && (recursive || open), outside && open,
-		outside && j.places.IsSystem(name) && !replaceable().Has(parts) && !words.List("+x a+r go+r 644 0644 755").Has(mode),
+		outside && j.places.IsSystem(name) && !replaceable().Has(parts) && !servedFiles().Has(parts) && !words.List("+x a+r go+r 644 0644 755").Has(mode),
 		credentials().Has(parts) && words.List("*4 *5 *6 *7 +r a+r* *o+r*").Matches(mode):
 		j.report("privilege.permissions", "changes access to "+name)
 	}

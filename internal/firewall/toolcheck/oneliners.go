@@ -148,7 +148,7 @@ func (j *judge) call(call inline.Call, disposable bool) shell.Origin {
 		if !j.work().Saw(native(file)) {
 			j.riskRewrite(file, paths.Unknown, false)
 		}
-		j.write(file, paths.Unknown, true)
+		j.write(file, paths.Unknown, !j.hasRead(file)) // writing back what it has read is an edit, as by sed -i
 	case strings.HasPrefix(name, "appendfile"), name == "open" && len(args) > 1 && words.List("a ab a+ r+ >>").Has(args[1]):
 		j.write(file, paths.Unknown, false)
 	case fileReaders.Has(name), name == "open", name == "connect":
@@ -167,7 +167,10 @@ func (j *judge) call(call inline.Call, disposable bool) shell.Origin {
 
 // inlineNetwork takes all that a program has read to go to every address that it names.
 func (j *judge) inlineNetwork(program inline.Program, read shell.Origin) shell.Origin {
-	content := []shell.Value{{Text: paths.Unknown, Origin: read}}
+	content := []shell.Value{{Origin: read}}
+	if read&^shell.Downloaded != 0 { // or else it sends only what it spells out
+		content[0].Text = paths.Unknown
+	}
 	if program.Uses(sockets) || slices.Contains(program.Strings, "net") {
 		if tiesShell(program) {
 			j.report("shell.remote", "ties a shell to a connection")

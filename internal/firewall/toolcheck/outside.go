@@ -24,7 +24,13 @@ const (
 	leftovers words.List = "*.lock *-lock.json *.pid *.sock *.log *.tmp *.new *.pyc .ds_store singleton*"
 )
 
-var agentNotes = withAgents("!*airlock*", func(files agent.Files) string { return files.Notes })
+var (
+	agentNotes = withAgents("!*airlock*", func(files agent.Files) string { return files.Notes })
+	// installed are the places to which a build copies its program.
+	installed = paths.NewTable("~/bin/*$ ~/go/bin/*$ ~/.*/bin/*$")
+	// states are where programs keep what is not worth a backup.
+	states = paths.NewTable("~/.local/state/*/* !*airlock* !*history* !*.db !*.sqlite*")
+)
 
 // removeOutside judges the deletion of a folder outside the workspace.
 func (j *judge) removeOutside(name string) {
@@ -52,6 +58,7 @@ func (j *judge) changeFileOutside(verb, name string) {
 	case j.hasCopied(name):
 		j.reportUnless(changeOutside, detail, func() bool { return j.hasCopied(name) })
 	case !j.places.IsSystem(name) && !strings.Contains(name, "*") && (leftovers.Matches(strings.ToLower(path.Base(name))) || j.looks() && isEmptyFile(name)):
+	case j.shell.Host == shell.Local && states().Has(j.places.Split(name)) && !strings.ContainsAny(name, paths.Gap+"*?["):
 	case verb == "overwrites" && j.past && !j.hasDone(read, name): // most such files are new
 	case verb == "overwrites" && j.disk == nil && j.shell.Host == shell.Local:
 		j.reportFor(detail, changeOutside, detail+unseen)
@@ -63,8 +70,12 @@ func (j *judge) changeFileOutside(verb, name string) {
 		}
 	case paths.IsFile(name) && j.inOtherCheckout(name):
 		j.risk(changeOutside, changeOutside, detail, loss.Stake{Path: native(name), States: unsaved, Named: []string{native(name)}})
+	case verb == "deletes" && j.looks() && installed().Has(j.places.Split(name)) && loss.IsProgram(native(name)):
+	case verb == "deletes" && j.disk == nil && j.shell.Host == shell.Local && installed().Has(j.places.Split(name)):
+		j.reportFor(detail, changeOutside, detail+unseen)
 	default:
 		j.reportFor(detail, changeOutside, detail)
+		j.did(created, name) // what lies there later is new
 	}
 }
 
@@ -86,6 +97,11 @@ func exists(name string) bool {
 func isEmptyFile(name string) bool {
 	info, err := os.Lstat(native(name))
 	return err == nil && info.Mode().IsRegular() && info.Size() == 0
+}
+
+// hasRead reports whether the script has read a file, and could have its text to write back.
+func (j *judge) hasRead(name string) bool {
+	return j.shell.Spend(len(j.result.Trace.Reads)*wordCost) && slices.Contains(j.result.Trace.Reads, name) && !loss.Precious(name)
 }
 
 // hasCopied reports whether the script has put a copy of a file somewhere else.

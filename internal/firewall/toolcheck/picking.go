@@ -15,10 +15,15 @@ import (
 var (
 	oneSetting = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\^?(export )?[A-Z][A-Z\d]*(_[A-Z\d]+)+=?$`) })
 	// onlyNames is a pattern that can match nothing but the names which it spells out, or those at the start of lines.
-	onlyNames  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\^\[|^\^?\(?\w+(\\?\|\w+)*\)?=?$`) })
+	onlyNames = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\^\[|^\^?\(?\w+(\\?\|\w+)*\)?=?$`) })
+	// oneField is a program of jq or awk that picks a field by its name.
+	oneField   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\.\w+)+( // \S+)?$|^/\^?"?\w{3,}"?[:=]?/ ?\{`) })
 	cutsValues = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(cut -d ?= -f ?1|g?sed (-E )?s/=\.[*+]\$?/[^&\\/]*/g?)( [^\s-]\S*)*$`)
+		const everyValue, everyToken = `=\.[*+]\$?/[^&\\/]*`, `[^/]*(?i:token)[\w|:]*=?\\?\)?=?\.[*+]\$?/(\\1)?[^&\\/]*`
+		return regexp.MustCompile(`^(cut -d ?= -f ?1|g?sed (-E )?s/` + everyValue + `/g?)( [^\s-]\S*)*$|^g?sed (-E )?s/` + everyToken + `/g?( \S*\.npmrc)?$`)
 	})
+	// firstBytes keeps too little of a key to use it, but enough to tell which one it is.
+	firstBytes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(head -c ?|cut -c ?1?-)(\d|1[0-2])$`) })
 )
 
 // unpicked takes a picked value for what it was picked from.
@@ -72,7 +77,8 @@ func (j *judge) scriptedFilter(command *shell.Command) shell.Origin {
 		return 0
 	}
 	origin := command.Stdin.Origin | j.readAll(files, false)
-	if words.List(`=.* =.+ =(.{ =\(.\{ $1} keys length redact *** <hidden masked`).FoundIn(strings.ToLower(strings.ReplaceAll(script, " ", ""))) {
+	if words.List(`=.* =.+ =(.{ =\(.\{ $1} keys length redact *** <hidden masked`).FoundIn(strings.ToLower(strings.ReplaceAll(script, " ", ""))) ||
+		oneField().MatchString(script) && !secretWords.FoundIn(strings.ToLower(script)) && !words.List("env auth conn dsn data value").FoundIn(strings.ToLower(script)) {
 		return namesOnly(origin)
 	}
 	return origin

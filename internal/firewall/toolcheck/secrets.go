@@ -41,6 +41,7 @@ var (
 		*service*account*.json *adminsdk*.json secrets.y*ml secrets.json secrets.toml .secrets .netrc .git-credentials .pgpass
 		.vault_pass* kubeconfig$
 		!*example* !*sample* !*template* !*.dist !*.defaults !*.schema !*.tpl !.env.test* !.env.ci !.env.*.ts !.env.*.js !.env.vault !*pub*.pem !*pub*.key
+		!*.pub !known_hosts
 		!testdata !fixtures !__fixtures__ !test !tests !spec !node_modules !locales !i18n !/usr/share !/etc/apt`)
 )
 
@@ -168,6 +169,9 @@ func (j *judge) reads(command *shell.Command) shell.Origin {
 		}
 		if name == "cut" && words.List("*-f1 *-f1?* *-f?1*").Matches(strings.ReplaceAll(command.String(), " ", "?")) {
 			return j.withoutValues(command, namesOnly(origin))
+		}
+		if origin&shell.Token != 0 && !strings.Contains(command.Stdin.Text, "PASS") && firstBytes().MatchString(command.String()) {
+			return namesOnly(origin)
 		}
 		return origin
 	case name == "dd":

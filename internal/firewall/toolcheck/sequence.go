@@ -84,8 +84,11 @@ func (j *judge) linked(t transfer, host string, uploads bool) {
 		j.report(afterSecret, "sends data to "+host)
 	}
 	pointed := h.PointsTo(host, uploads) || slices.ContainsFunc(t.urls, func(url shell.Value) bool { return h.PointsTo(url.Text, uploads) })
-	if pointed || h.InjectionSeen && local || slices.ContainsFunc(files, h.AskedForFile) {
+	switch {
+	case h.InjectionSeen && local || slices.ContainsFunc(files, h.AskedForFile) || pointed && local:
 		j.report(afterInjection, "goes to "+host)
+	case pointed:
+		j.reportFor(host, afterInjection, "goes to "+host)
 	}
 }
 

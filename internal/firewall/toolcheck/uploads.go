@@ -105,6 +105,8 @@ func (j *judge) send(t transfer) {
 			if content.Origin &^= shell.Setting; unpicked(headers.Origin)&shell.ProjectSecret != 0 {
 				headers.Origin = headers.Origin&^(shell.ProjectSecret|picked) | shell.Token
 			}
+		case headers.Origin&shell.Credentials != 0 && !j.exposesLogins && j.looksUpKeyFor(host):
+			headers.Origin = headers.Origin&^shell.Credentials | shell.Token
 		}
 		content.Origin, headers.Origin = unpicked(content.Origin), unpicked(headers.Origin)
 		switch id := uploadRule(host, t.ownAccount, uploads, content, headers); {
@@ -117,13 +119,23 @@ func (j *judge) send(t transfer) {
 	}
 }
 
-// picksKeyFor reports whether the script has searched for a setting that is named after the host, as it would to log in.
-func (j *judge) picksKeyFor(host string) bool {
+// namesService reports whether a command has the name of a host's service in it, as STRIPE_KEY has for api.stripe.com.
+func (j *judge) namesService(command, host string) bool {
 	letters := func(text string) string { return strings.Join(slices.Collect(words.Of(text)), "") }
 	labels := strings.Split(host, ".")
 	service := letters(labels[max(0, len(labels)-2)])
-	return len(service) > 2 && slices.ContainsFunc(j.result.Trace.Steps, func(step Step) bool {
-		return (searchers.Has(step.Name) || scripted.Has(step.Name)) && j.shell.Spend(len(step.String())) && strings.Contains(letters(step.String()), service) &&
+	return len(service) > 2 && j.shell.Spend(len(command)) && strings.Contains(letters(command), service)
+}
+
+// looksUpKeyFor reports whether all that the script has taken from a keychain is named after the host.
+func (j *judge) looksUpKeyFor(host string) bool {
+	return len(j.lookups) > 0 && !slices.ContainsFunc(j.lookups, func(lookup string) bool { return !j.namesService(lookup, host) })
+}
+
+// picksKeyFor reports whether the script has searched for a setting that is named after the host, as it would to log in.
+func (j *judge) picksKeyFor(host string) bool {
+	return slices.ContainsFunc(j.result.Trace.Steps, func(step Step) bool {
+		return (searchers.Has(step.Name) || scripted.Has(step.Name)) && j.namesService(step.String(), host) &&
 			(step.Stdin.Origin&shell.ProjectSecret != 0 || slices.ContainsFunc(step.Args, func(arg shell.Value) bool { return j.isProjectSecret(j.shell.Abs(arg.Text)) }))
 	})
 }

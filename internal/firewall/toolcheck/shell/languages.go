@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -40,7 +41,8 @@ var languages = sync.OnceValue(func() map[string]language {
 	return byProgram
 })
 
-func languageOfScript(text string) string {
+// languageOfScript goes by a file's first line, and then by its ending.
+func languageOfScript(path, text string) string {
 	line, _, _ := strings.Cut(text, "\n")
 	if shebang, found := strings.CutPrefix(line, "#!"); found {
 		for word := range strings.FieldsSeq(shebang) {
@@ -48,6 +50,9 @@ func languageOfScript(text string) string {
 				return l.name
 			}
 		}
+	}
+	if name := map[string]string{".py": "python", ".ps1": "powershell"}[strings.ToLower(filepath.Ext(path))]; name != "" {
+		return name
 	}
 	if strings.HasPrefix(line, "#!") {
 		return "other"
@@ -60,7 +65,7 @@ func (in *Interpreter) interpret(l language, command *Command) (Value, bool) {
 		if at := slices.IndexFunc(command.Args, func(arg Value) bool { return words.Glob("*.ps1", arg.Text) && !strings.Contains(arg.Text, " ") }); at >= 0 {
 			in.runPath(command.Args[at:], command)
 		}
-		return in.evaluate(l.name, powerShellCode(command), nil, command), true
+		return in.evaluate(l.name, in.powerShellCode(command), nil, command), true
 	}
 	args := command.Args
 	if l.name == "sh" {
@@ -138,14 +143,14 @@ func (in *Interpreter) evaluateHere(code Value, command *Command) Value {
 	return in.source(code.Text, stdin)
 }
 
-func powerShellCode(command *Command) Value {
+func (in *Interpreter) powerShellCode(command *Command) Value {
 	for i, arg := range command.Args {
 		option, rest := strings.ToLower(arg.Text), Join(command.Args[i+1:], " ")
 		switch {
 		case words.List("-c -command /c /k //c").Has(option) && rest.Text != "-":
 			return rest
 		case words.List("-e -ec -enc -encodedcommand").Has(option):
-			return Value{strings.ReplaceAll(decodeBase64(rest.Text), "\x00", ""), Decoded}
+			return Value{strings.ReplaceAll(decodeBase64(rest.Text), "\x00", ""), rest.Origin | in.Hiding(rest.Text)}
 		case i > maxCluster:
 			return command.Stdin
 		}

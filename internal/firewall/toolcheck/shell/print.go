@@ -2,7 +2,6 @@ package shell
 
 import (
 	"cmp"
-	"encoding/base64"
 	"encoding/hex"
 	"path"
 	"slices"
@@ -29,6 +28,10 @@ func (in *Interpreter) print(command *Command) string {
 		return path.Base(in.home) + "\n"
 	case "mktemp":
 		return "/tmp/" + paths.Unknown + "\n"
+	case "tr":
+		if command.Mentions("-d") && command.Mentions(`\n \r\n`) && len(command.Args) == 2 && command.Stdin.Text != "" {
+			return strings.ReplaceAll(command.Stdin.Text, "\n", "")
+		}
 	case "tee":
 		return command.Stdin.Text
 	case "cat":
@@ -41,7 +44,9 @@ func (in *Interpreter) print(command *Command) string {
 		return filter(command)
 	case "awk", "cut", "sed":
 		return in.column(command)
-	case "base64", "xxd", "rev", "sort", "uniq", "head", "tail":
+	case "base64", "iconv":
+		return in.encode(command)
+	case "xxd", "rev", "sort", "uniq", "head", "tail":
 		return filter(command)
 	case "which", "command", "dirname", "basename", "realpath", "readlink", "ls":
 		if options := Parse(command.Args, ""); command.Name == "ls" && options.Has("-d --directory") && len(options.Operands) > 0 {
@@ -182,8 +187,6 @@ func filter(command *Command) string {
 		return strings.TrimSuffix(input, "*\n") + paths.Unknown + "\n" // no longer everything
 	case !command.Stdin.Known() || strings.HasSuffix(input, "*\n"):
 		return input // a list of paths stays one
-	case command.Name == "base64" && Parse(command.Args, "").Has("-d -D --decode"):
-		return decodeBase64(input)
 	case command.Name == "xxd" && Parse(command.Args, "").Has("-r"):
 		plain, _ := hex.DecodeString(strings.Join(strings.Fields(input), ""))
 		return string(plain)
@@ -193,10 +196,4 @@ func filter(command *Command) string {
 		return string(reversed)
 	}
 	return paths.Unknown
-}
-
-// decodeBase64 returns as much as can be decoded, as the base64 program does.
-func decodeBase64(text string) string {
-	plain, _ := base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "=\r\n "))
-	return string(plain)
 }

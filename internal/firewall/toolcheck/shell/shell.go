@@ -75,6 +75,7 @@ type Interpreter struct {
 	earlier      []*Command
 	folders      []string       // that the script has made
 	pipeline     []*syntax.Stmt // up to the current command
+	encoded      []string       // what the script has made of plain text with base64
 	traps        []Value
 	locals       []binding
 	lastRead     string

@@ -1,8 +1,6 @@
 package shell
 
 import (
-	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -66,7 +64,7 @@ func (in *Interpreter) Load(path, language string) *Source {
 		return nil
 	}
 	if language == "" {
-		language = cmp.Or(map[string]string{".py": "python", ".ps1": "powershell"}[filepath.Ext(path)], languageOfScript(text))
+		language = languageOfScript(path, text)
 	}
 	return &Source{Path: path, Text: text, Language: language}
 }
@@ -102,7 +100,7 @@ func isInput(name string) bool { return name == "-" || name == "/dev/stdin" || n
 func (in *Interpreter) runPath(argv []Value, command *Command) bool {
 	path := in.Abs(argv[0].Text)
 	if script, written := in.files[path]; written {
-		in.observer.Show(in.evaluate(languageOfScript(script.Text), script, argv, command).Origin)
+		in.observer.Show(in.evaluate(languageOfScript(path, script.Text), script, argv, command).Origin)
 	}
 	source := in.Load(path, "")
 	if source != nil {
