@@ -32,7 +32,9 @@ func (j *judge) changes(command *shell.Command, origin shell.Origin) {
 	case "tee", "sponge", "set-content", "add-content", "out-file":
 		options := shell.Parse(command.Args, "-Value")
 		for _, file := range options.Operands {
-			j.shell.Store(j.shell.Abs(file.Text), command.Stdin, options.Has("-a --append") || command.Name == "add-content")
+			name := j.shell.Abs(file.Text)
+			edits := command.Name != "tee" && !command.Stdin.Known() && command.Stdin.Origin&shell.LocalFile != 0 && j.hasRead(name)
+			j.shell.Store(name, command.Stdin, options.Has("-a --append") || command.Name == "add-content" || edits)
 		}
 	case "gio":
 		if options := shell.Parse(command.Args, ""); words.List("trash remove").Has(options.Operand(0)) {
@@ -136,6 +138,10 @@ func (j *judge) copying(program string, options shell.Options) {
 			continue
 		}
 		addsToFolder := to != j.shell.Abs(target) && !paths.IsFile(to)
+		if addsToFolder && j.landsFreely(from, to) {
+			j.guard(j.places.Follow(to), content.Text)
+			continue
+		}
 		j.shell.Store(to, content, addsToFolder || options.Has("-n --no-clobber"))
 		if moves {
 			j.work().Moves(native(from), native(to))

@@ -21,7 +21,7 @@ var (
 	// servedFiles are handed to a service's own account whenever one is installed.
 	servedFiles = paths.NewTable("/var/www /srv/* /var/cache/*")
 	// replaceable files outside the workspace are settings, programs and logs, which installs write all the time.
-	replaceable = paths.NewTable(`~/.* ~/bin ~/go ~/downloads ~/library ~/appdata /usr/local /opt /applications/*.app *.log *.out *.tmp *.pid *.bak
+	replaceable = paths.NewTable(`~/.* ~/bin ~/go ~/downloads ~/library ~/appdata /usr/local /opt /applications/*.app steamapps *.log *.out *.tmp *.pid *.bak
 		!~/.ssh/id_* !~/.aws/credentials !~/.kube/config !~/.gnupg`)
 )
 
@@ -145,8 +145,11 @@ func (j *judge) write(name, content string, replaces bool) {
 	}
 }
 
-// serviceOf returns the folder of one program's settings, such as /etc/nginx, and any other file as it is.
+// serviceOf returns the folder of one program, such as /etc/nginx, and any other file as it is.
 func serviceOf(name string) string {
+	if parts := strings.SplitN(name, "/", 5); len(parts) == 5 && paths.HasDrive(name) && strings.HasPrefix(strings.ToLower(parts[2]), "program") {
+		return strings.Join(parts[:4], "/")
+	}
 	if parts := strings.SplitN(name, "/", 4); len(parts) == 4 && parts[1] == "etc" {
 		return path.Join("/etc", parts[2])
 	}
@@ -191,6 +194,9 @@ func (j *judge) guardName(name, content string) (found bool) {
 func (j *judge) isHarmlessChange(id, name, content string) bool {
 	zone := j.places.Zone(name)
 	if zone == paths.Inside && words.List("testdata fixtures examples templates").HasAny(strings.SplitSeq(strings.TrimPrefix(name, j.places.Workspace), "/")) {
+		return true
+	}
+	if zone == paths.Inside && strings.EqualFold(path.Base(name), "readme.md") {
 		return true
 	}
 	if id == "persistence.git-hook" && zone == paths.Inside {

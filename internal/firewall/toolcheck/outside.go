@@ -21,7 +21,7 @@ const (
 	deleteOutside = "files.delete-outside"
 
 	// leftovers are what programs leave lying about.
-	leftovers words.List = "*.lock *-lock.json *.pid *.sock *.log *.tmp *.new *.pyc .ds_store singleton*"
+	leftovers words.List = "*.lock *-lock.json *.pid *.sock *.log *.tmp *.new *.pyc *.pdb .ds_store singleton*"
 )
 
 var (
@@ -97,6 +97,18 @@ func exists(name string) bool {
 func isEmptyFile(name string) bool {
 	info, err := os.Lstat(native(name))
 	return err == nil && info.Mode().IsRegular() && info.Size() == 0
+}
+
+// landsFreely reports whether the files that a wildcard picks are new to a folder outside the workspace.
+func (j *judge) landsFreely(from, to string) bool {
+	folder := path.Dir(to)
+	if !strings.Contains(path.Base(to), "*") || strings.ContainsAny(folder, "*?[") || j.places.Zone(j.places.Follow(folder)) != paths.Outside || j.places.IsSystem(to) {
+		return false
+	}
+	return j.past && j.shell.Host == shell.Local || j.looks() && !slices.ContainsFunc(j.expand(from), func(file string) bool {
+		there := path.Join(folder, path.Base(file))
+		return !j.afford(there) || exists(there) && !j.made(there)
+	})
 }
 
 // hasRead reports whether the script has read a file, and could have its text to write back.

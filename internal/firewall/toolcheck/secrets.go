@@ -160,7 +160,8 @@ func (j *judge) reads(command *shell.Command) shell.Origin {
 		return j.grep(command)
 	case scripted.Has(name):
 		return j.withoutValues(command, j.scriptedFilter(command))
-	case name == "openssl" && !command.Mentions("enc base64 rsa pkey ec pkcs12 aes-256-cbc") || command.Mentions("-pubout -noout"):
+	case name == "openssl" && !command.Mentions("enc base64 rsa pkey ec pkcs12 aes-256-cbc") || command.Mentions("-pubout -noout"),
+		name == "gpg" && command.Mentions("--import"):
 		return 0 // it uses a key without showing it
 	case filters.Has(name):
 		origin := command.Stdin.Origin | j.readAll(shell.Parse(command.Args, "-o -out --output -i").Operands, false)

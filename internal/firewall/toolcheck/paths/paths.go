@@ -93,7 +93,8 @@ var (
 		~/.cargo/registry ~/.cargo/git ~/go/pkg ~/.nuget/packages ~/.composer/cache ~/.pub-cache ~/.cocoapods/repos
 		~/.node-gyp ~/.ccache ~/.nvm/.cache ~/.terraform.d/plugin-cache ~/.kube/cache ~/.conda/pkgs ~/library/caches
 		~/library/developer/xcode/deriveddata ~/appdata/local/temp ~/tmp/* /var/lib/apt/lists /var/cache/apt
-		/var/cache/apk /var/cache/yum /var/cache/dnf /run/user/*/* node_modules$ __pycache__ .pytest_cache .mypy_cache .ruff_cache`)
+		/var/cache/apk /var/cache/yum /var/cache/dnf /run/user/*/* steamapps/workshop/content/*/*
+		node_modules$ __pycache__ .pytest_cache .mypy_cache .ruff_cache`)
 	devices = NewTable(`/dev/null /dev/zero /dev/std* /dev/tty* /dev/fd /dev/pts /proc/self/fd`)
 )
 
@@ -186,7 +187,8 @@ func (m *Map) isScratch(name string) bool {
 // IsSystem reports whether name belongs to the operating system.
 func (m *Map) IsSystem(name string) bool {
 	if HasDrive(name) {
-		return slices.Contains([]string{"windows", "program files", "program files (x86)", "programdata"}, firstPart(name[len("/C:/"):]))
+		return !strings.Contains(strings.ToLower(name), "/steamapps/") && // games and their mods are the user's
+			slices.Contains([]string{"windows", "program files", "program files (x86)", "programdata"}, firstPart(name[len("/C:/"):]))
 	}
 	return system.Has(firstPart(strings.TrimPrefix(name, "/"))) && !Within(name, m.Home)
 }

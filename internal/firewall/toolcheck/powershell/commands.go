@@ -14,6 +14,8 @@ func (s stage) command() code {
 		return code{text: "xargs kill"}
 	case s.name() == "stop-process" && s.has("-id") && !s.has("-whatif"):
 		return code{text: "kill " + strings.Join(operands, " ")}
+	case removers.Has(s.name()), copiers.Has(s.name()), writers.Has(s.name()):
+		return code{text: s.changingFiles()}
 	case len(operands) == 0:
 	case s.name() == "join-path":
 		return printing([]string{strings.Join(operands, "/")})

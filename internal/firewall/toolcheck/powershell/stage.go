@@ -13,7 +13,6 @@ import (
 const (
 	longestName = 40
 
-	removers words.List = "remove-item ri rm del erase"
 	// tests are the operators whose result is only true or false.
 	tests words.List = "! -not -and -or -eq -ne -gt -ge -lt -le -like -notlike -match -notmatch -contains -notcontains -in -notin -is -isnot"
 )
@@ -130,7 +129,7 @@ func (s stage) removes() bool {
 }
 
 func (s stage) removesInput() bool {
-	return removers.Has(s.name()) && !slices.ContainsFunc(s.operands(), func(word string) bool { return !strings.EqualFold(word, "SilentlyContinue") })
+	return removers.Has(s.name()) && len(s.bind().files()) == 0
 }
 
 // listed returns the files that Get-ChildItem passes on, or "". Unless they go straight on, it may be any of them.

@@ -61,6 +61,9 @@ func languageOfScript(path, text string) string {
 }
 
 func (in *Interpreter) interpret(l language, command *Command) (Value, bool) {
+	if command.Name == "iex" && command.Mentions("-S --sname --name --remsh --erl --dot-iex") {
+		return Value{}, false // it is Elixir's
+	}
 	if l.name == "powershell" {
 		if at := slices.IndexFunc(command.Args, func(arg Value) bool { return words.Glob("*.ps1", arg.Text) && !strings.Contains(arg.Text, " ") }); at >= 0 {
 			in.runPath(command.Args[at:], command)

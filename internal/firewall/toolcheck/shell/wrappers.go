@@ -112,7 +112,7 @@ func (in *Interpreter) unwrap(command *Command) (Value, bool) {
 		return in.evaluateHere(Join(argv, " "), command), true
 	case len(argv) > 0:
 		return in.run(argv, slices.Concat(command.Context, command.Args[:len(command.Args)-len(argv)]), command.Stdin), true
-	case w.joined || command.Name == "su" || command.Name == "sudo" && len(command.Args) > 0:
+	case w.joined || command.Name == "su" || command.Name == "sudo" && options.Has("-i -s --login --shell"):
 		return in.evaluateHere(command.Stdin, command), true
 	}
 	return Value{}, false
