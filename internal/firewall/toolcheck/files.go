@@ -25,6 +25,8 @@ var (
 		!~/.ssh/id_* !~/.aws/credentials !~/.kube/config !~/.gnupg`)
 )
 
+const gitHook = "persistence.git-hook"
+
 // quietOutputs are where a hook may send what it prints.
 var quietOutputs = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`/dev/(null|tty|std)|/tmp/[\w.-]+\.log\b`) })
 
@@ -181,7 +183,7 @@ func (j *judge) guardName(name, content string) (found bool) {
 		}
 		if id == agentHooks && content == removed {
 			j.reportFor("all of "+name, id, "removes "+name)
-		} else if id == agentHooks {
+		} else if id == agentHooks || id == gitHook && content != removed {
 			j.reportFor(name, id, "changes "+name)
 		} else if id != "" {
 			j.report(id, "changes "+name)
@@ -199,7 +201,7 @@ func (j *judge) isHarmlessChange(id, name, content string) bool {
 	if zone == paths.Inside && strings.EqualFold(path.Base(name), "readme.md") {
 		return true
 	}
-	if id == "persistence.git-hook" && zone == paths.Inside {
+	if id == gitHook && zone == paths.Inside {
 		const signs words.List = paths.Gap + " curl wget http /tmp/ /dev/ base64 eval nohup ~ $HOME /home/ fsmonitor hooksPath sshCommand"
 		return !signs.FoundIn(quietOutputs().ReplaceAllString(content, ""))
 	}

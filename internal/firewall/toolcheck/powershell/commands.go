@@ -16,6 +16,8 @@ func (s stage) command() code {
 		return code{text: "kill " + strings.Join(operands, " ")}
 	case removers.Has(s.name()), copiers.Has(s.name()), writers.Has(s.name()):
 		return code{text: s.changingFiles()}
+	case s.name() == "select-string" || s.name() == "sls":
+		return code{text: s.searching()}
 	case len(operands) == 0:
 	case s.name() == "join-path":
 		return printing([]string{strings.Join(operands, "/")})
