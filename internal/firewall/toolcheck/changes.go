@@ -114,41 +114,46 @@ func (j *judge) copying(program string, options shell.Options) {
 	}
 	sources, target := operands[:len(operands)-1], operands[len(operands)-1].Text
 	for _, source := range sources {
-		from := j.shell.Abs(source.Text)
 		to := j.destination(source.Text, target, len(sources) > 1 || options.Has("-t --target-directory"))
-		moves := words.List("mv move-item move mi").Has(program)
-		if !options.Has("-n --no-clobber -i -b --backup --ignore-existing") && (program != "ln" || options.Has("-f")) {
-			j.riskCopy(from, to)
-		}
-		content := j.shell.Recall(from)
-		content.Origin |= j.read(from, true)
-		if from == "/dev/null" {
-			content.Text = ""
-		}
-		if moves {
-			j.moveAway(from, to)
-		}
-		if program != "ln" {
-			j.keep(from, to, moves)
-		}
-		if !paths.IsDirectory(to) {
-			j.keep(to, to, false) // what was there is judged
-		}
-		if j.installsOwnHook(from, to, content) || program == "cp" && j.places.IsSystem(to) && isBackup(from, to) {
-			continue
-		}
-		addsToFolder := to != j.shell.Abs(target) && !paths.IsFile(to)
-		if addsToFolder && j.landsFreely(from, to) {
-			j.guard(j.places.Follow(to), content.Text)
-			continue
-		}
-		j.shell.Store(to, content, addsToFolder || options.Has("-n --no-clobber"))
-		if moves {
-			j.work().Moves(native(from), native(to))
-		}
-		if program == "ln" {
-			j.places.Link(to, paths.Abs(path.Dir(to), j.places.Home, source.Text))
-		}
+		j.copyOne(program, options, source.Text, to, to != j.shell.Abs(target))
+	}
+}
+
+// copyOne judges the copy, move or link of one source, as typed.
+func (j *judge) copyOne(program string, options shell.Options, source, to string, intoFolder bool) {
+	from := j.shell.Abs(source)
+	moves := words.List("mv move-item move mi").Has(program)
+	if !options.Has("-n --no-clobber -i -b --backup --ignore-existing") && (program != "ln" || options.Has("-f")) {
+		j.riskCopy(from, to)
+	}
+	content := j.shell.Recall(from)
+	content.Origin |= j.read(from, true)
+	if from == "/dev/null" {
+		content.Text = ""
+	}
+	if moves {
+		j.moveAway(from, to)
+	}
+	if program != "ln" {
+		j.keep(from, to, moves)
+	}
+	if !paths.IsDirectory(to) {
+		j.keep(to, to, false) // what was there is judged
+	}
+	if j.installsOwnHook(from, to, content) || program == "cp" && j.places.IsSystem(to) && isBackup(from, to) {
+		return
+	}
+	addsToFolder := intoFolder && !paths.IsFile(to)
+	if addsToFolder && j.landsFreely(from, to) {
+		j.guard(j.places.Follow(to), content.Text)
+		return
+	}
+	j.shell.Store(to, content, addsToFolder || options.Has("-n --no-clobber"))
+	if moves {
+		j.work().Moves(native(from), native(to))
+	}
+	if program == "ln" {
+		j.places.Link(to, paths.Abs(path.Dir(to), j.places.Home, source))
 	}
 }
 
