@@ -12,8 +12,8 @@ const (
 	mostSessions = 120
 )
 
-// dialogue returns the messages of a pinned checkpoint, as the tools that show past sessions print them. It does not use
-// the agents' readers, since a change to one of those must not change the weights.
+// dialogue returns the messages of a Claude Code session, as the tools that show past sessions print them. It does not use
+// that agent's reader, since a change there must not change the weights.
 func dialogue(file []byte) []byte {
 	styles := [][2]string{{"[User] ", "[Assistant] "}, {"User: ", "Assistant: "}, {"## User\n\n", "## Assistant\n\n"}}
 	labels := styles[len(file)%len(styles)]

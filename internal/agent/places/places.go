@@ -83,7 +83,7 @@ func (f folder) loads(path string) bool {
 	return false
 }
 
-// IsAgentFolder reports whether path is one of the agents' own folders, such as .claude.
+// IsAgentFolder reports whether path is a folder in which an agent keeps its own settings.
 func IsAgentFolder(path string) bool {
 	path = normal(path)
 	return slices.ContainsFunc(folders(), func(f folder) bool {
