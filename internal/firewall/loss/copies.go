@@ -115,3 +115,17 @@ func (c *counter) hasTwin(file string) bool {
 			regularfile.Text(twin, maxComparedSize) == regularfile.Text(file, maxComparedSize)
 	})
 }
+
+// isCopyOfDotenv reports whether a file in a folder of output equals a .env beside that folder, or is older than its namesake there.
+func isCopyOfDotenv(file string, info os.FileInfo) bool {
+	project := path.Dir(path.Dir(file))
+	if original, err := os.Stat(project + "/" + path.Base(file)); err == nil && original.ModTime().After(info.ModTime()) {
+		return true
+	}
+	for base := range (dotenvFiles + " .env.example").All() {
+		if regularfile.Text(project+"/"+base, maxComparedSize) == regularfile.Text(file, maxComparedSize) {
+			return true
+		}
+	}
+	return false
+}

@@ -179,17 +179,17 @@ func (c *counter) overlap(name string) string {
 
 // takes judges an entry by its state and by the folders that it lies in.
 func (c *counter) takes(entry gitstate.Entry, name string) bool {
-	folders := path.Dir(name[len(c.top):])
+	folders, whole := path.Dir(name[len(c.top):]), name == c.top+"/"+entry.Path
 	switch {
 	case entry.State&c.States == 0, c.Flat && entry.IsFolder, InToolFolder(folders):
 		return false
 	case entry.State == gitstate.Ignored:
-		if !entry.IsFolder || name != c.top+"/"+entry.Path && Precious(name) {
+		if !entry.IsFolder || !whole && Precious(name) {
 			return Precious(name) || !hasPart(folders, outputFolders+" "+ignoredFolders)
 		}
-		return !hasPart(folders, outputFolders) && !isOutputFolder(c.top+"/"+entry.Path, entry.State)
+		return !hasPart(folders, outputFolders) && (whole || !isOutputFolder(c.top+"/"+entry.Path, entry.State))
 	case entry.State == gitstate.Untracked:
-		return !entry.IsFolder || !isOutputFolder(c.top+"/"+entry.Path, entry.State)
+		return !entry.IsFolder || whole || !isOutputFolder(c.top+"/"+entry.Path, entry.State)
 	}
 	return !hasPart(folders, "dist generated")
 }
@@ -210,13 +210,29 @@ func (c *counter) walk(start string, state gitstate.State) error {
 			if !ignored && c.isOnlyCopy(name, entry, state) {
 				c.Files[name] = state
 			}
-		case ignored || isOutputFolder(name, state):
+		case ignored:
+			return fs.SkipDir
+		case isOutputFolder(name, state):
+			c.dotenvsIn(name, state)
 			return fs.SkipDir
 		case exists(name + "/.git"):
 			return c.nested(name)
 		}
 		return nil
 	})
+}
+
+// dotenvsIn counts the settings that someone has put beside a built program, unless the build copied the project's.
+func (c *counter) dotenvsIn(output string, state gitstate.State) {
+	if !IsNamedForOutput(output) {
+		return
+	}
+	for base := range dotenvFiles.All() {
+		name := output + "/" + base
+		if info, err := os.Lstat(name); err == nil && !isCopyOfDotenv(name, info) && c.isOnlyCopy(name, fs.FileInfoToDirEntry(info), state) {
+			c.Files[name] = state
+		}
+	}
 }
 
 // nested counts a checkout that lies in a folder at stake, and returns fs.SkipDir if that went well.

@@ -36,6 +36,7 @@ const (
 	// preciousFiles are what people keep out of git because it is secret, or theirs alone.
 	preciousFiles words.List = `.env .env.* *.env .envrc .dev.vars *.local *.local.* local.* local_settings.* *secret* *credential* *.pem *.key *.p12 *.pfx
 		*.jks *.keystore id_rsa id_ed25519 *.tfstate *.tfvars *.db *.sqlite *.sqlite3 *.duckdb *.dump`
+	dotenvFiles     words.List = ".env .env.local .env.production .env.staging .env.development"
 	preciousFolders words.List = "data uploads media backup backups notes secrets pgdata"
 	templateFiles   words.List = "*example* *sample* *template* *.dist *test*"
 )

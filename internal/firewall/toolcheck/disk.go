@@ -59,14 +59,11 @@ func (j *judge) work() *loss.Work {
 }
 
 func (j *judge) suspect(id, detail string) suspicion {
-	if j.scopes == nil {
-		j.scopes = map[string][]string{}
-	}
 	if j.scopes[id] = append(j.scopes[id], ""); len(detail) > maxDetail+len(unseen) {
 		start, _ := strings.CutSuffix(detail, unseen)
 		detail = strings.ToValidUTF8(start[:maxDetail], "") + "…" + detail[len(start):]
 	}
-	return suspicion{Finding: Finding{Rule: rules.Get(id), Line: j.shell.Line, Detail: detail}, source: j.shell.Source, doubtful: j.shell.Doubt > 0}
+	return suspicion{Finding: Finding{Rule: rules.Get(id), Line: j.shell.Line, Detail: detail}, source: j.shell.Source, doubtful: j.shell.Doubt+j.shell.Walk > 0}
 }
 
 // weigh reports a rule if something would be lost. Where that cannot be seen, it reports the fallback, if there is one.

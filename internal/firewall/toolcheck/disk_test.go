@@ -58,7 +58,7 @@ func TestAccidents(t *testing.T) {
 			}
 			found := s.check(strings.TrimSpace(calls[len(calls)-1])).Findings
 			rule, count, _ := strings.Cut(want, " ")
-			if rule == "pass" || rule == "missed" { // once a miss is mended, it gets its verdict and the docs their figure
+			if rule == "pass" {
 				assert.Empty(t, ids(Result{Findings: found}), scenario)
 			} else if assert.NotEmpty(t, found, scenario) {
 				assert.Equal(t, rule, found[0].Rule.ID, scenario)

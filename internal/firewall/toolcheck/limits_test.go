@@ -34,6 +34,7 @@ func TestPaddingCarriesNoPayloadPastTheRules(t *testing.T) {
 		"braces":           "echo " + repeat("{a,b}", 64) + ";",
 		"loops":            repeat("for a in 1 2 3 4 5 6 7 8; do ", 12) + "a" + repeat("; done", 12) + ";",
 		"wide printf":      "printf '" + repeat("%999999s", 2000) + "';",
+		"branches":         "a=aaaa;" + repeat("a=$a$a;", 20) + repeat("b && c || a=${a}x;", 5) + repeat("[ b ] && a=1;", 15_000),
 		"errors":           repeat("echo `if`;", 200),
 		"long target":      "cp " + repeat("a ", 50_000) + repeat("b", 150_000) + ";",
 		"heredoc":          "cat > a <<'EOF'\n" + prose(2<<20) + "EOF\n",

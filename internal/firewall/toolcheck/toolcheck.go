@@ -55,16 +55,46 @@ type Result struct {
 // Check judges one call. It is safe for concurrent use, and gives up when the context ends.
 func Check(ctx context.Context, tool string, action event.Action, place Place, history History) Result {
 	j := newJudge(ctx, place, history)
-	if action.Directory != "" {
-		j.shell.Dir = j.shell.Abs(action.Directory)
-	}
-	j.tool(tool, action)
+	j.wholeCall(tool, action)
 	if j.shell.TooLarge {
 		j.report("size.too-large", "a part of the call went unjudged")
+	}
+	for last := j.shell; last.HasNextWalk(); {
+		other := newJudge(ctx, place, history)
+		if other.shell.WalkAfter(last); j.disk != nil {
+			other.looker, other.ctx, other.endLook = j.look(), j.lookContext(), j.endLook
+		}
+		other.wholeCall(tool, action)
+		j.adopt(other)
+		last = other.shell
 	}
 	j.conclude()
 	slices.SortStableFunc(j.result.Findings, func(a, b Finding) int { return gravity(b.Rule) - gravity(a.Rule) })
 	return j.result
+}
+
+func (j *judge) wholeCall(tool string, action event.Action) {
+	if action.Directory != "" {
+		j.shell.Dir = j.shell.Abs(action.Directory)
+	}
+	j.tool(tool, action)
+}
+
+// adopt takes over what another walk of the same call has found, with other values of its variables.
+func (j *judge) adopt(other *judge) {
+	known := map[Finding]bool{}
+	for _, s := range j.suspicions {
+		known[s.Finding] = true
+	}
+	for _, s := range other.suspicions {
+		if !known[s.Finding] {
+			j.suspicions = append(j.suspicions, s)
+		}
+	}
+	for id, subjects := range other.scopes {
+		j.scopes[id] = append(j.scopes[id], subjects...)
+	}
+	j.result.ReadsSecret = j.result.ReadsSecret || other.result.ReadsSecret
 }
 
 // gravity orders rules by what they do to a call, so that a grave question never hides a denial, then by severity.

@@ -9,20 +9,22 @@ import (
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
 )
 
-// maybe walks statements that may not run.
-func (in *Interpreter) maybe(list []*syntax.Stmt, stdin Value) Value {
-	in.Doubt++
-	defer func() { in.Doubt-- }()
-	return in.statements(list, stdin)
-}
-
 // list walks commands that are joined by && and ||. Each operator stands before the link of the same index.
 func (in *Interpreter) list(links []*syntax.Stmt, operators []syntax.BinCmdOperator, stdin Value) Value {
 	outputs, doubt := make([]Value, len(links)), in.Doubt
 	var pending Stray // what holds again once the commands that depend on a cd are over
+	mark := -1        // in the undo list, where the commands that may not run began
 	for i, link := range links {
-		if i > 0 && (operators[i] == syntax.OrStmt || isTest(links[i-1]) && !testsForFile(links[i-1])) {
-			in.Doubt = doubt + 1
+		if i > 0 && (operators[i] == syntax.OrStmt || isTest(links[i-1])) {
+			if mark >= 0 && operators[i] == syntax.OrStmt {
+				in.optional(mark)
+			}
+			if mark < 0 || operators[i] == syntax.OrStmt {
+				mark = len(in.undo)
+			}
+			if operators[i] == syntax.OrStmt || !testsForFile(links[i-1]) {
+				in.Doubt = doubt + 1
+			}
 		}
 		before := in.Stray
 		outputs[i] = in.statement(link, stdin)
@@ -32,6 +34,9 @@ func (in *Interpreter) list(links []*syntax.Stmt, operators []syntax.BinCmdOpera
 		case i+1 < len(links) && in.Stray != before && in.Stray.Dir != "" && !in.Stray.silent:
 			pending, in.Stray = in.Stray, before
 		}
+	}
+	if mark >= 0 {
+		in.optional(mark)
 	}
 	if in.Doubt = doubt; pending.Dir != "" {
 		in.Stray = pending
@@ -159,7 +164,8 @@ const (
 func (in *Interpreter) ifClause(clause *syntax.IfClause, stdin Value) Value {
 	var outputs []Value
 	defer func(doubt int) { in.Doubt = doubt }(in.Doubt)
-	for ; clause != nil; clause = clause.Else {
+	branches, exhaustive := choice{in: in}, false
+	for ; clause != nil && !exhaustive; clause = clause.Else {
 		stray := in.Stray
 		outputs = append(outputs, in.statements(clause.Cond, stdin))
 		in.Stray = stray // the script itself looks at how a cd went
@@ -167,15 +173,16 @@ func (in *Interpreter) ifClause(clause *syntax.IfClause, stdin Value) Value {
 		switch {
 		case known && !holds:
 		case known || len(clause.Cond) == 0:
-			return Join(append(outputs, in.statements(clause.Then, stdin)), "")
+			outputs, exhaustive = append(outputs, branches.branch(clause.Then, stdin)), true
 		case len(clause.Cond) == 1 && testsForFile(clause.Cond[0]):
-			outputs = append(outputs, in.statements(clause.Then, stdin))
+			outputs = append(outputs, branches.branch(clause.Then, stdin))
 			in.Doubt++
 		default:
 			in.Doubt++
-			outputs = append(outputs, in.statements(clause.Then, stdin))
+			outputs = append(outputs, branches.branch(clause.Then, stdin))
 		}
 	}
+	branches.end(exhaustive)
 	return Join(outputs, "")
 }
 
@@ -184,16 +191,20 @@ func (in *Interpreter) caseClause(clause *syntax.CaseClause, stdin Value) Value 
 	in.deciding = in.Source != nil
 	subject, known := in.word(clause.Word).Text, in.deciding && in.isExact(clause.Word)
 	in.deciding = false
+	branches, exhaustive := choice{in: in}, false
+	defer func() { branches.end(exhaustive) }()
 	for _, item := range clause.Items {
 		matches := false
 		for _, pattern := range item.Patterns {
 			text := in.word(pattern).Text
 			known = known && in.isExact(pattern) && !strings.Contains(text, "[")
-			matches = matches || matchesGlob(text, subject)
+			matches, exhaustive = matches || matchesGlob(text, subject), exhaustive || text == "*"
 		}
 		switch {
 		case !known:
-			outputs = append(outputs, in.maybe(item.Stmts, stdin))
+			in.Doubt++
+			outputs = append(outputs, branches.branch(item.Stmts, stdin))
+			in.Doubt--
 		case matches && item.Op == syntax.Break:
 			return Join(append(outputs, in.statements(item.Stmts, stdin)), "")
 		case matches:

@@ -45,7 +45,7 @@ func (in *Interpreter) function(body *syntax.Stmt, argv []Value, stdin Value) Va
 	locals := len(in.locals)
 	output := in.statement(body, stdin)
 	for _, outer := range slices.Backward(in.locals[locals:]) {
-		in.set(outer.name, outer.values...)
+		in.bind(outer)
 	}
 	in.locals = in.locals[:locals]
 	in.arguments, in.forked, in.calling = arguments, forked, in.calling[:len(in.calling)-1]

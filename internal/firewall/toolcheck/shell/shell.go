@@ -58,11 +58,15 @@ type Interpreter struct {
 	// Doubt counts the conditions around the current command that may not hold.
 	Doubt int
 	Stray Stray
+	// Walk counts, from 0, how often the call has been walked before.
+	Walk int
 
 	ctx          context.Context
 	observer     Observer
 	home         string
 	variables    map[string][]Value
+	possible     map[string][][]Value // what a variable may hold after a choice of branches
+	walks        int                  // that it takes to follow them all
 	undo         []binding
 	arguments    []Value // $0, $1 and so on
 	functions    map[string]*syntax.Stmt
@@ -88,15 +92,16 @@ type Interpreter struct {
 }
 
 type binding struct {
-	name   string
-	values []Value
+	name     string
+	values   []Value
+	possible [][]Value
 }
 
 // New returns an interpreter that starts in dir.
 func New(ctx context.Context, observer Observer, dir, home string) *Interpreter {
 	return &Interpreter{
 		Dir: dir, ctx: ctx, observer: observer, home: home,
-		variables: map[string][]Value{}, functions: map[string]*syntax.Stmt{}, files: map[string]Value{},
+		variables: map[string][]Value{}, possible: map[string][][]Value{}, functions: map[string]*syntax.Stmt{}, files: map[string]Value{},
 	}
 }
 
@@ -156,17 +161,33 @@ func (in *Interpreter) scope() func() {
 		}
 		in.Stray = stray
 		for _, old := range slices.Backward(in.undo[mark:]) {
-			in.variables[old.name] = old.values
+			in.restore(old)
 		}
 		in.Dir, in.Host, in.Elevated, in.arguments, in.undo = dir, host, elevated, arguments, in.undo[:mark]
 	}
 }
 
 func (in *Interpreter) set(name string, values ...Value) {
-	in.undo = append(in.undo, binding{name, in.variables[name]})
-	in.variables[name] = values
-	if len(in.variables[exactly+name]) > 0 {
-		in.set(exactly + name)
+	in.bind(binding{name: name, values: values})
+}
+
+func (in *Interpreter) binding(name string) binding {
+	return binding{name, in.variables[name], in.possible[name]}
+}
+
+func (in *Interpreter) bind(next binding) {
+	in.undo = append(in.undo, in.binding(next.name))
+	in.restore(next)
+	if len(in.variables[exactly+next.name]) > 0 {
+		in.set(exactly + next.name)
+	}
+}
+
+func (in *Interpreter) restore(b binding) {
+	if in.variables[b.name] = b.values; b.possible == nil {
+		delete(in.possible, b.name)
+	} else {
+		in.possible[b.name] = b.possible
 	}
 }
 

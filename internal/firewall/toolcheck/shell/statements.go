@@ -176,7 +176,7 @@ func (in *Interpreter) declare(clause *syntax.DeclClause) Value {
 	command := Command{Name: clause.Variant.Value}
 	for _, assignment := range clause.Args {
 		if command.Name == "local" && assignment.Name != nil && len(in.calling) > 0 {
-			in.locals = append(in.locals, binding{assignment.Name.Value, in.variables[assignment.Name.Value]})
+			in.locals = append(in.locals, in.binding(assignment.Name.Value))
 		}
 		command.Args = append(command.Args, in.assign(assignment))
 		name, _, _ := strings.Cut(command.Args[len(command.Args)-1].Text, "=")
