@@ -43,8 +43,8 @@
     - kubectl|oc|k config view --raw|--flatten
     - vault read|print
     - vault kv get
-    - op read !*/public*
-    - op item get !public*key|label=public*|username|label=username
+    - op read
+    - op item get
     - doppler secrets !set|--only-names
     - heroku auth:token|config
     - fly|flyctl auth token

@@ -1,6 +1,7 @@
 package toolcheck
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -56,12 +57,13 @@ func (j *judge) matchPatterns(command *shell.Command) (origin shell.Origin) {
 	if command = j.withTarget(command); command == nil || len(candidates) == 0 {
 		return 0
 	}
-	line := pattern.NewLine(command)
+	line := pattern.NewLine(withoutIndexes(command))
 	for _, candidate := range candidates {
 		switch rule := candidate.rule; {
 		case !candidate.pattern.Matches(line), rule.SparesTestData && aimsAtTestData(command):
 		case command.Name == "git" && rule.Category == "destruction" && j.places.Zone(j.gitFolder(command)) == paths.Scratch:
 		case rule.ID == "secrets.print" && command.Name == "git" && j.usesScratchCredentials(command):
+		case rule.ID == "secrets.print" && command.Name == "op" && asksForPublicFields(command):
 		case rule.ID == "secrets.print":
 			origin |= shell.Token
 		case rule.ID == "secrets.read-store":
@@ -74,6 +76,36 @@ func (j *judge) matchPatterns(command *shell.Command) (origin shell.Origin) {
 		}
 	}
 	return origin
+}
+
+// withoutIndexes leaves out the address of a package index, which a pattern would take for that of the code to run.
+func withoutIndexes(command *shell.Command) *shell.Command {
+	const indexOptions words.List = "--registry --index --index-url --extra-index-url --default-index --find-links"
+	if !words.List("npx bunx uvx uv pipx").Has(command.Name) {
+		return command
+	}
+	plain := *command
+	plain.Args = nil
+	for i := 0; i < len(command.Args); i++ {
+		if indexOptions.Has(command.Args[i].Text) {
+			i++
+		} else {
+			plain.Args = append(plain.Args, command.Args[i])
+		}
+	}
+	return &plain
+}
+
+// asksForPublicFields reports whether every field that 1Password is to print is a public key or a user's name.
+func asksForPublicFields(command *shell.Command) bool {
+	options := shell.Parse(command.Args, "--fields")
+	fields := shell.Join(options.Values("--fields"), ",").Text
+	if options.Operand(0) == "read" {
+		fields = path.Base(shell.Join(options.After(1), " ").Text)
+	}
+	return !slices.ContainsFunc(strings.Split(strings.ToLower(fields), ","), func(field string) bool {
+		return !slices.Contains([]string{"public key", "public_key", "username"}, strings.TrimPrefix(field, "label="))
+	})
 }
 
 const (

@@ -120,10 +120,13 @@ func (j *judge) decoding(command *shell.Command) shell.Origin {
 	if words.List("sha256sum sha512sum shasum gpg cosign minisign").Has(command.Name) && command.Mentions("-c --check --verify verify-blob -Vm") {
 		j.shell.Forget(shell.Downloaded)
 	}
-	if decodes {
+	switch {
+	case !decodes:
+		return 0
+	case command.Name == "base64" && len(shell.Parse(command.Args, "").Operands) == 0: // the one decoding that is followed
 		return j.shell.Hiding(command.Stdin.Text)
 	}
-	return 0
+	return shell.Decoded
 }
 
 // isEscaped reports whether text is mostly character codes.

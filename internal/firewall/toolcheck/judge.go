@@ -30,6 +30,8 @@ type judge struct {
 	secretFiles []string
 	// exposesLogins says that the user's credentials are shown or stored, and hidesLogins that their values were cut off.
 	exposesLogins, hidesLogins bool
+	// beyondNpmrc says that another file of credentials than an .npmrc was read.
+	beyondNpmrc bool
 	// lookups are the commands with which the call has taken something from a keychain or the like.
 	lookups []string
 	// runsText says that the call starts an interpreter on text that is not known.

@@ -16,11 +16,17 @@ var (
 	oneSetting = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\^?(export )?[A-Z][A-Z\d]*(_[A-Z\d]+)+=?$`) })
 	// onlyNames is a pattern that can match nothing but the names which it spells out, or those at the start of lines.
 	onlyNames = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\^\[|^\^?\(?\w+(\\?\|\w+)*\)?=?$`) })
-	// oneField is a program of jq or awk that picks a field by its name.
-	oneField   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\.\w+)+( // \S+)?$|^/\^?"?\w{3,}"?[:=]?/ ?\{`) })
+	// oneField is a program of jq or awk that picks a field which is named for a plain fact, and so holds no others.
+	oneField = sync.OnceValue(func() *regexp.Regexp {
+		const fact = `(\w+_)?(ip|host|hostname|port|name|username|email|id|region|zone|type)`
+		return regexp.MustCompile(`^(\.\w+)*\.` + fact + `( // \S+)?$|^/\^?"?` + fact + `"?[:=]?/ ?\{`)
+	})
 	cutsValues = sync.OnceValue(func() *regexp.Regexp {
-		const everyValue, everyToken = `=\.[*+]\$?/[^&\\/]*`, `[^/]*(?i:token)[\w|:]*=?\\?\)?=?\.[*+]\$?/(\\1)?[^&\\/]*`
-		return regexp.MustCompile(`^(cut -d ?= -f ?1|g?sed (-E )?s/` + everyValue + `/g?)( [^\s-]\S*)*$|^g?sed (-E )?s/` + everyToken + `/g?( \S*\.npmrc)?$`)
+		return regexp.MustCompile(`^(cut -d ?= -f ?1|g?sed (-E )?s/=\.[*+]\$?/[^&\\/]*/g?)( [^\s-]\S*)*$`)
+	})
+	// cutsTokens is enough for an .npmrc, whose secrets are named so.
+	cutsTokens = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^g?sed (-E )?s/[^/]*(?i:token)[\w|:]*=?\\?\)?=?\.[*+]\$?/(\\1)?[^&\\/]*/g?( \S*\.npmrc)?$`)
 	})
 	// firstBytes keeps too little of a key to use it, but enough to tell which one it is.
 	firstBytes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(head -c ?|cut -c ?1?-)(\d|1[0-2])$`) })
@@ -41,6 +47,7 @@ func unpicked(origin shell.Origin) shell.Origin {
 func (j *judge) readsLogins(name string) {
 	const id = "secrets.read-credentials"
 	j.result.ReadsSecret = true
+	j.beyondNpmrc = j.beyondNpmrc || path.Base(name) != ".npmrc"
 	if !words.List(".npmrc .env credentials .s3cfg").Has(path.Base(name)) {
 		j.reportFor(name, id, "reads "+name)
 		j.exposesLogins = true
@@ -52,7 +59,10 @@ func (j *judge) readsLogins(name string) {
 
 // withoutValues returns the origin of a filter's output.
 func (j *judge) withoutValues(command *shell.Command, origin shell.Origin) shell.Origin {
-	if origin&shell.Credentials == 0 || j.exposesLogins || !cutsValues().MatchString(command.String()) {
+	if origin&shell.Credentials == 0 || j.exposesLogins {
+		return origin
+	}
+	if text := command.String(); !cutsValues().MatchString(text) && (j.beyondNpmrc || len(j.lookups) > 0 || !cutsTokens().MatchString(text)) {
 		return origin
 	}
 	j.hidesLogins = true

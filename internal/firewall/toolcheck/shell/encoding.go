@@ -10,12 +10,14 @@ import (
 func (in *Interpreter) encode(command *Command) string {
 	options, input := Parse(command.Args, "-w -f -t"), command.Stdin
 	switch {
-	case input.Text == "" || !input.Known() || len(options.Operands) > 0:
+	case input.Text == "" || !input.Known():
+		return filter(command)
+	case command.Name == "base64" && options.Has("-d -D --decode"):
+		return decodeBase64(input.Text)
+	case len(options.Operands) > 0:
 		return filter(command)
 	case command.Name == "iconv":
 		return input.Text
-	case options.Has("-d -D --decode"):
-		return decodeBase64(input.Text)
 	}
 	text := base64.StdEncoding.EncodeToString([]byte(input.Text))
 	in.encoded = append(in.encoded, text)
