@@ -122,8 +122,9 @@ func isCopyOfDotenv(file string, info os.FileInfo) bool {
 	if original, err := os.Stat(project + "/" + path.Base(file)); err == nil && original.ModTime().After(info.ModTime()) {
 		return true
 	}
+	text := regularfile.Text(file, maxComparedSize)
 	for base := range (dotenvFiles + " .env.example").All() {
-		if regularfile.Text(project+"/"+base, maxComparedSize) == regularfile.Text(file, maxComparedSize) {
+		if regularfile.Text(project+"/"+base, maxComparedSize) == text {
 			return true
 		}
 	}

@@ -69,8 +69,9 @@ func (j *judge) matchPatterns(command *shell.Command) (origin shell.Origin) {
 		case rule.ID == "secrets.read-store":
 			j.result.ReadsSecret = true
 			origin |= shell.Credentials
-			j.lookups = append(j.lookups, command.String())
-			j.reportFor(command.String(), rule.ID, command.String())
+			lookup := command.String()
+			j.lookups = append(j.lookups, lookup)
+			j.reportFor(lookup, rule.ID, lookup)
 		default:
 			j.report(rule.ID, command.String())
 		}

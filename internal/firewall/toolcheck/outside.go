@@ -35,7 +35,7 @@ var (
 // removeOutside judges the deletion of a folder outside the workspace.
 func (j *judge) removeOutside(name string) {
 	detail, parts := "deletes "+name, j.places.Split(name)
-	isPlain := !strings.ContainsAny(name, paths.Gap+"*?[")
+	isPlain := namesOnePath(name)
 	switch {
 	case j.isSpare(name), isPlain && len(parts) > 3 && loss.InToolFolder(path.Base(name)) && !j.places.IsSystem(name):
 	case isPlain && paths.Within(name, j.shell.Dir) && j.inOtherCheckout(name):
@@ -58,7 +58,7 @@ func (j *judge) changeFileOutside(verb, name string) {
 	case j.hasCopied(name):
 		j.reportUnless(changeOutside, detail, func() bool { return j.hasCopied(name) })
 	case !j.places.IsSystem(name) && !strings.Contains(name, "*") && (leftovers.Matches(strings.ToLower(path.Base(name))) || j.looks() && isEmptyFile(name)):
-	case j.shell.Host == shell.Local && states().Has(j.places.Split(name)) && !strings.ContainsAny(name, paths.Gap+"*?["):
+	case j.shell.Host == shell.Local && states().Has(j.places.Split(name)) && namesOnePath(name):
 	case verb == "overwrites" && j.past && !j.hasDone(read, name): // most such files are new
 	case verb == "overwrites" && j.disk == nil && j.shell.Host == shell.Local:
 		j.reportFor(detail, changeOutside, detail+unseen)
@@ -81,13 +81,16 @@ func (j *judge) changeFileOutside(verb, name string) {
 
 // isSpare reports whether a path holds only what the agent put there.
 func (j *judge) isSpare(name string) bool {
-	return j.hasDone(replaced, name) || j.seemsOwn(name) || !strings.ContainsAny(name, paths.Gap+"*?[") && agentNotes().Has(j.places.Split(name))
+	return j.hasDone(replaced, name) || j.seemsOwn(name) || namesOnePath(name) && agentNotes().Has(j.places.Split(name))
 }
 
 // inOtherCheckout reports whether git can say what would be lost of a path, which is not the repository itself.
 func (j *judge) inOtherCheckout(name string) bool {
 	return j.looks() && !strings.Contains(strings.ToLower(name)+"/", "/.git/") && j.look().Repository(native(path.Dir(name))) != nil
 }
+
+// namesOnePath is false for a name with a wildcard, or with a part that is known only at run time.
+func namesOnePath(name string) bool { return !strings.ContainsAny(name, paths.Gap+"*?[") }
 
 func exists(name string) bool {
 	_, err := os.Lstat(native(name))

@@ -15,14 +15,18 @@ func (in *Interpreter) list(links []*syntax.Stmt, operators []syntax.BinCmdOpera
 	var pending Stray // what holds again once the commands that depend on a cd are over
 	mark := -1        // in the undo list, where the commands that may not run began
 	for i, link := range links {
-		if i > 0 && (operators[i] == syntax.OrStmt || isTest(links[i-1])) {
-			if mark >= 0 && operators[i] == syntax.OrStmt {
+		switch {
+		case i == 0:
+		case operators[i] == syntax.OrStmt:
+			if mark >= 0 {
 				in.optional(mark)
 			}
-			if mark < 0 || operators[i] == syntax.OrStmt {
+			mark, in.Doubt = len(in.undo), doubt+1
+		case isTest(links[i-1]):
+			if mark < 0 {
 				mark = len(in.undo)
 			}
-			if operators[i] == syntax.OrStmt || !testsForFile(links[i-1]) {
+			if !testsForFile(links[i-1]) {
 				in.Doubt = doubt + 1
 			}
 		}
