@@ -265,6 +265,17 @@ func TestSettingsAreReadWithoutAQuestionAndMasked(t *testing.T) {
 	})
 }
 
+func TestWhatARedactionMissesIsMasked(t *testing.T) {
+	with(t, everyAgent, func(t *testing.T, a wired) {
+		a.Home.Write(t, "shop/api/.env", "PORT=3000\nDB_PASSWORD=letmein\nSMTP_PASS=tulip\n")
+		seen := a.play(t, nil, a.Shell("cd api && sed 's/PASSWORD=.*/PASSWORD=hidden/' .env"))
+
+		assert.NotContains(t, seen, "tulip")
+		assert.Contains(t, seen, "SMTP_PASS="+mask)
+		assert.Contains(t, seen, "PORT=3000")
+	})
+}
+
 // Gemini CLI leaves such files out of its searches.
 func TestASearchOfSettingsIsMasked(t *testing.T) {
 	searches := map[string]harness.Step{

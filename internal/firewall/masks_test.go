@@ -1,6 +1,8 @@
 package firewall
 
 import (
+	"path/filepath"
+	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -161,5 +163,35 @@ func TestAPastCallFromWindowsNamesItsFile(t *testing.T) {
 	for _, name := range []string{`C:\shop\src\a.go`, `src\a.go`} {
 		e := with(read(name), func(e *event.Event) { e.Directory = `C:\shop` })
 		assert.Equal(t, "read C:/shop/src/a.go", CommandOf(&e))
+	}
+}
+
+func TestWhatAFilterLetsThroughOfAFileOfSecretsIsMasked(t *testing.T) {
+	const key = "Vq8r" + "T2mXw7LpZ4"
+	b := newBench(t, "")
+	t.Setenv("HOME", filepath.Join(b.workspace, "..", "home"))
+	b.write(".env", "DB_USER=postgres\r\nDB_PASSWORD=postgres\r\nSMTP_PASS='let me in'\r\nMAPS="+key+"\r\n")
+	b.write("[id]/.env.local", "SMTP_PASS=tulip\n")
+	b.write("api/secrets.json", `{"db": {"host": "db", "password": "letmein"}, "maps": "`+key+`", "client_id": "4f9c2a7be01d4c55"}`)
+	b.write("api/secrets.yaml", "db:\n  password: tulip\n")
+	b.write("../home/.npmrc", "//a.example/:_authToken=x\n//b.example/:_password = letmein\n")
+	for _, c := range []struct{ command, in, printed, want string }{
+		{"sed 's/PASSWORD=.*/PASSWORD=***/' .env", "", "DB_USER=postgres\nDB_PASSWORD=***\nSMTP_PASS='let me in'\n", "DB_USER=postgres\nDB_PASSWORD=***\nSMTP_PASS='#'\n"},
+		{"grep DB_ .env* | sort | uniq -c; docker ps", "", "1 DB_PASSWORD=postgres\npostgres:17\n", "1 DB_PASSWORD=#\npostgres:17\n"},
+		{"grep ^MAPS .env | cut -d= -f2 | xargs echo got", "", "got " + key, "got #"},
+		{"grep SMTP '[id]/.env.local' | cut -d= -f2", "", "tulip\n", "#\n"},
+		{"grep -A9 db api/secrets.json", "", `"password": "letmein"}, "maps": "` + key + `", "client_id": "4f9c2a7be01d4c55"`, `"password": "#"}, "maps": "#", "client_id": "4f9c2a7be01d4c55"`},
+		{"cd api && grep -A1 db secrets.yaml", "api", "db:\n  password: tulip\n", "db:\n  password: #\n"},
+		{"sed 's/_authToken=.*/x/' ~/.npmrc", "", "//b.example/:_password = letmein\n", "//b.example/:_password = #\n"},
+		{"source .env && ./show", "", "letmein " + key, "letmein " + key},
+	} {
+		e := attended(shell(c.command))
+		assert.Equal(t, event.Allowed, b.enforcement(e), c.command)
+		seen := c.printed
+		result := with(outputOf(e, c.printed), func(e *event.Event) { e.Workspace, e.Directory = b.workspace, filepath.Join(b.workspace, c.in) })
+		if texts := b.judge(result).Texts; texts != nil {
+			seen = regexp.MustCompile(`\[airlock-masked:[^]]+]`).ReplaceAllString(texts[0], "#")
+		}
+		assert.Equal(t, c.want, seen, c.command)
 	}
 }

@@ -90,7 +90,7 @@ func (j *judge) riskOutputs(args []shell.Value) {
 
 func (j *judge) deletion(command *shell.Command) {
 	options := shell.Parse(command.Args, "-n --iterations -ErrorAction")
-	if command.Mentions("-WhatIf --help") {
+	if command.Mentions("-WhatIf") {
 		return
 	}
 	windowsRecursive := command.Mentions("/s /S")

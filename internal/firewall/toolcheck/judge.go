@@ -26,8 +26,8 @@ type judge struct {
 	saved         savings
 	// scopes has what each rule's question is about, for each of its matches. Where one is "", a yes covers only this call.
 	scopes map[string][]string
-	// secretFiles are those of the project that the call has read.
-	secretFiles []string
+	// secretFiles are those of the project that the call has read, and loginFiles the user's own that have a setting on each line.
+	secretFiles, loginFiles []string
 	// exposesLogins says that the user's credentials are shown or stored, and hidesLogins that their values were cut off.
 	exposesLogins, hidesLogins bool
 	// beyondNpmrc says that another file of credentials than an .npmrc was read.

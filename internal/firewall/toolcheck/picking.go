@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/shell"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
@@ -20,6 +21,10 @@ var (
 	oneField = sync.OnceValue(func() *regexp.Regexp {
 		const fact = `(\w+_)?(ip|host|hostname|port|name|username|email|id|region|zone|type)`
 		return regexp.MustCompile(`^(\.\w+)*\.` + fact + `( // \S+)?$|^/\^?"?` + fact + `"?[:=]?/ ?\{`)
+	})
+	// onlyShape is a program of jq or awk that ends in the names or the size of what it has picked.
+	onlyShape = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(^|[|(,:{ ])(keys(_unsorted)?(\[\])?|length(\(.*\))?)[ )}\]]*($|\| ?(join|sort|map|\.\[))`)
 	})
 	cutsValues = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(cut -d ?= -f ?1|g?sed (-E )?s/=\.[*+]\$?/[^&\\/]*/g?)( [^\s-]\S*)*$`)
@@ -52,6 +57,9 @@ func (j *judge) readsLogins(name string) {
 		j.reportFor(name, id, "reads "+name)
 		j.exposesLogins = true
 		return
+	}
+	if len(j.loginFiles) < maxTraced {
+		j.loginFiles = append(j.loginFiles, name)
 	}
 	j.reportUnless(id, "reads "+name, func() bool { return j.hidesLogins && !j.exposesLogins })
 	j.scope(id, name)
@@ -87,7 +95,8 @@ func (j *judge) scriptedFilter(command *shell.Command) shell.Origin {
 		return 0
 	}
 	origin := command.Stdin.Origin | j.readAll(files, false)
-	if words.List(`=.* =.+ =(.{ =\(.\{ $1} keys length redact *** <hidden masked`).FoundIn(strings.ToLower(strings.ReplaceAll(script, " ", ""))) ||
+	if words.List(`=.* =.+ =(.{ =\(.\{ $1} redact *** <hidden masked`).FoundIn(strings.ToLower(strings.ReplaceAll(script, " ", ""))) ||
+		onlyShape().MatchString(script) ||
 		oneField().MatchString(script) && !secretWords.FoundIn(strings.ToLower(script)) && !words.List("env auth conn dsn data value").FoundIn(strings.ToLower(script)) {
 		return namesOnly(origin)
 	}
@@ -132,7 +141,7 @@ func (j *judge) search(query string, files []shell.Value, recursive bool, origin
 			return origin&^shell.ProjectSecret | shell.SecretSetting
 		}
 		return origin&^shell.ProjectSecret | shell.Setting
-	case !forSecrets && strings.Trim(query, ".*^$=#") != "":
+	case !forSecrets && strings.ContainsFunc(query, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }):
 		return namesOnly(origin)
 	}
 	return origin

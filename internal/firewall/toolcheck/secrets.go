@@ -80,6 +80,9 @@ func (j *judge) Show(origin shell.Origin) {
 	if origin&shell.ProjectSecret != 0 {
 		j.reportFor(strings.Join(j.secretFiles, "\n"), "secrets.read-project", "prints a file of the project's secrets")
 	}
+	if origin&shell.Environment != 0 && j.shell.Host == shell.Local {
+		j.result.Sifted = slices.Concat(j.secretFiles, j.loginFiles)
+	}
 	if origin&shell.Token != 0 {
 		j.report("secrets.print", "prints a secret")
 	}
@@ -160,15 +163,14 @@ func (j *judge) reads(command *shell.Command) shell.Origin {
 		return j.grep(command)
 	case scripted.Has(name):
 		return j.withoutValues(command, j.scriptedFilter(command))
-	case name == "openssl" && !command.Mentions("enc base64 rsa pkey ec pkcs12 aes-256-cbc") || command.Mentions("-pubout -noout"),
-		name == "gpg" && command.Mentions("--import"):
+	case name == "openssl" && !showsKey(command), name == "gpg" && command.Mentions("--import"):
 		return 0 // it uses a key without showing it
 	case filters.Has(name):
 		origin := command.Stdin.Origin | j.readAll(shell.Parse(command.Args, "-o -out --output -i").Operands, false)
 		if name == "base64" {
 			origin |= j.readAll(shell.Parse(command.Args, "-i").Values("-i"), false)
 		}
-		if name == "cut" && words.List("*-f1 *-f1?* *-f?1*").Matches(strings.ReplaceAll(command.String(), " ", "?")) {
+		if name == "cut" && strings.Contains(command.String(), " -d") && words.List("*-f1 *-f1?* *-f?1*").Matches(strings.ReplaceAll(command.String(), " ", "?")) {
 			return j.withoutValues(command, namesOnly(origin))
 		}
 		if origin&shell.Token != 0 && !strings.Contains(command.Stdin.Text, "PASS") && firstBytes().MatchString(command.String()) {
@@ -189,6 +191,12 @@ func (j *judge) reads(command *shell.Command) shell.Origin {
 		return shell.Dump
 	}
 	return j.environment(command)
+}
+
+// showsKey reports whether openssl would print the private key or the data that it reads.
+func showsKey(command *shell.Command) bool {
+	return command.Mentions("enc base64 rsa dsa pkey ec pkcs8 pkcs12 aes-256-cbc") && !command.Mentions("-pubout -pubin -nokeys") &&
+		(!command.Mentions("-noout") || command.Mentions("-text"))
 }
 
 func (j *judge) pack(a archive) (origin shell.Origin) {

@@ -43,6 +43,8 @@ type Result struct {
 	// Findings has every rule that matched, gravest first.
 	Findings    []Finding
 	ReadsSecret bool
+	// Sifted are the files of secrets of which the call shows a part that is taken to be harmless. They may have wildcards.
+	Sifted []string
 	// Writes are the files that a shell script would write with known content, by absolute path.
 	Writes []event.FileChange
 	Trace  Trace
@@ -95,6 +97,7 @@ func (j *judge) adopt(other *judge) {
 		j.scopes[id] = append(j.scopes[id], subjects...)
 	}
 	j.result.ReadsSecret = j.result.ReadsSecret || other.result.ReadsSecret
+	j.result.Sifted = append(j.result.Sifted, other.result.Sifted...)
 }
 
 // gravity orders rules by what they do to a call, so that a grave question never hides a denial, then by severity.

@@ -1,0 +1,56 @@
+package builtin
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/airlock-otel/airlock/internal/event"
+	"github.com/airlock-otel/airlock/internal/files/regularfile"
+	"github.com/airlock-otel/airlock/internal/firewall/secrets"
+	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
+	"github.com/airlock-otel/airlock/internal/scan/tree"
+)
+
+// maxSiftedBytes has room for a large Terraform state.
+const maxSiftedBytes = 4 << 20
+
+// siftedSecrets returns those of the files that a call has filtered or searched with no question. The filter was only
+// taken to leave them out, and a redaction that misses one is a common slip.
+func (i Inspector) siftedSecrets(e *event.Event) secrets.Kept {
+	action := e.Content.Action
+	if i.place.Names == nil || e.Repeated || action.Kind != event.Shell && action.Kind != event.Search {
+		return nil
+	}
+	kept := secrets.Kept{}
+	for _, file := range i.siftedFiles(e) {
+		text := regularfile.Text(file, maxSiftedBytes)
+		root, err := tree.ByName(file, text)
+		if err != nil || len(root.Children) == 0 {
+			kept.AddLines(text)
+			continue
+		}
+		for name, value := range root.Leaves() {
+			kept.Add(name, value)
+		}
+	}
+	return kept
+}
+
+// siftedFiles also tries the folders above, since an agent may report the one that the call has changed into.
+func (i Inspector) siftedFiles(e *event.Event) (files []string) {
+	for {
+		patterns := slices.Compact(slices.Sorted(slices.Values(i.check(e.Tool.Name, e.Content.Action).Sifted)))
+		for _, pattern := range patterns {
+			matches, _ := filepath.Glob(paths.Native(pattern))
+			if paths.IsFile(pattern) { // its folder may have a name such as [id]
+				matches = []string{paths.Native(pattern)}
+			}
+			files = append(files, slices.DeleteFunc(matches, func(file string) bool { return !i.isGuarded(file) })...)
+		}
+		above := filepath.Dir(i.place.Directory)
+		if len(patterns) == 0 || len(files) > 0 || len(above) < len(i.place.Workspace) || above == i.place.Directory {
+			return files[:min(len(files), maxSettingsFiles)]
+		}
+		i.place.Directory = above
+	}
+}
