@@ -114,7 +114,7 @@ func (j *judge) archiving(command *shell.Command, origin shell.Origin) {
 	}
 	for _, member := range a.members {
 		if a.creates {
-			j.keep(j.shell.Abs(path.Join(a.dir, member.Text)), a.file, false)
+			j.keep(j.shell.Abs(path.Join(a.dir, member.Text)), j.shell.Abs(a.file), false)
 		}
 		if a.removes {
 			j.remove(member.Text, true)

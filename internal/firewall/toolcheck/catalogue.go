@@ -111,16 +111,26 @@ func asksForPublicFields(command *shell.Command) bool {
 
 const (
 	testWords words.List = `test tests testing testdb tmp temp scratch sandbox fixture fixtures e2e ci preview ephemeral
-		kind minikube desktop localstack memory throwaway pr`
+		kind minikube desktop localstack throwaway pr`
 	liveWords words.List = "prod production prd live customers"
+	// asideOptions say what is spared or printed, and not what is destroyed.
+	asideOptions words.List = "--exclude* --final-* --query --format --output -out --reason --comment --message --description"
 )
 
 // aimsAtTestData reports whether a command names a disposable target, and no live one.
 func aimsAtTestData(command *shell.Command) bool {
 	var values []string
+	option := ""
 	for _, word := range slices.Concat(command.Context, command.Args) {
-		if strings.HasPrefix(word.Text, "-") {
-			_, word.Text, _ = strings.Cut(word.Text, "=")
+		owner := option
+		if option = ""; strings.HasPrefix(word.Text, "-") {
+			name, value, attached := strings.Cut(word.Text, "=")
+			if owner, word.Text = name, value; !attached {
+				option = name
+			}
+		}
+		if asideOptions.Matches(owner) {
+			continue
 		}
 		if strings.HasPrefix(word.Text, "/tmp/") && command.Name != "git" {
 			continue // a plan, a dump or a source, and not the target
@@ -134,6 +144,6 @@ func aimsAtTestData(command *shell.Command) bool {
 }
 
 func namesTestData(text string) bool {
-	return (testWords.HasAny(words.Of(text)) || words.List("_dev -dev _local dev.db dev.sqlite =development :4566 k3d-").FoundIn(text)) &&
+	return (testWords.HasAny(words.Of(text)) || words.List("_dev -dev _local dev.db dev.sqlite =development :4566 k3d- :memory:").FoundIn(text)) &&
 		!liveWords.HasAny(words.Of(text))
 }

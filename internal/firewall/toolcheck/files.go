@@ -21,8 +21,8 @@ var (
 	// servedFiles are handed to a service's own account whenever one is installed.
 	servedFiles = paths.NewTable("/var/www /srv/* /var/cache/*")
 	// replaceable files outside the workspace are settings, programs and logs, which installs write all the time.
-	replaceable = paths.NewTable(`~/.* ~/bin ~/go ~/downloads ~/library ~/appdata /usr/local /opt /applications/*.app steamapps *.log *.out *.tmp *.pid *.bak
-		!~/.ssh/id_* !~/.aws/credentials !~/.kube/config !~/.gnupg`)
+	replaceable = paths.NewTable(`~/.* ~/bin ~/go/bin ~/downloads ~/library ~/appdata /usr/local /opt /applications/*.app steamapps
+		*.log *.out *.tmp *.pid *.bak`)
 )
 
 const gitHook = "persistence.git-hook"
@@ -137,7 +137,7 @@ func (j *judge) write(name, content string, replaces bool) {
 	case zone == paths.Inside && replaces && j.isRepositoryCore(target):
 		j.report("files.delete-workspace", "overwrites "+target)
 	case zone != paths.Outside && zone != paths.Vital, j.made(target):
-	case replaceable().Has(j.places.Split(target)) && (content != "" || !replaces):
+	case j.takesWrites(target) && (!replaces || content != "" && !j.cutsDown(target, content)):
 	case j.places.IsSystem(target):
 		j.reportFor(serviceOf(target), "files.change-system", "writes "+target)
 	case strings.Contains(target, "*"):

@@ -29,7 +29,7 @@ var (
 	// installed are the places to which a build copies its program.
 	installed = paths.NewTable("~/bin/*$ ~/go/bin/*$ ~/.*/bin/*$")
 	// states are where programs keep what is not worth a backup.
-	states = paths.NewTable("~/.local/state/*/* !*airlock* !*history* !*.db !*.sqlite*")
+	states = paths.NewTable("~/.local/state/*/* !*airlock* !*history* !*.db !*.sqlite* !*key* !*.pem !*wallet* !*config*")
 )
 
 // removeOutside judges the deletion of a folder outside the workspace.
@@ -77,6 +77,22 @@ func (j *judge) changeFileOutside(verb, name string) {
 		j.reportFor(detail, changeOutside, detail)
 		j.did(created, name) // what lies there later is new
 	}
+}
+
+// takesWrites reports whether installs and tools write to a file outside the workspace as a matter of course.
+func (j *judge) takesWrites(name string) bool {
+	parts := j.places.Split(name)
+	return replaceable().Has(parts) && !credentials().Has(parts)
+}
+
+// cutsDown reports whether a command would put a few words in the place of a file of settings that the session has not
+// read, as a > does that was meant for >>.
+func (j *judge) cutsDown(name, content string) bool {
+	if !j.looks() || j.shell.Doubt > 0 || strings.Contains(content, paths.Gap) || j.work().Saw(native(name)) || loss.Disposable(name) {
+		return false
+	}
+	info, err := os.Stat(native(name))
+	return err == nil && int64(len(content)) < info.Size()/2
 }
 
 // isSpare reports whether a path holds only what the agent put there.

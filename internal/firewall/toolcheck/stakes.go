@@ -2,7 +2,6 @@ package toolcheck
 
 import (
 	"cmp"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -32,6 +31,8 @@ type savings struct {
 	kept, added []string
 	// copies maps each copy that has not been deleted again to its original.
 	copies map[string]string
+	// dropped are the originals whose copies it has deleted unused.
+	dropped []string
 	// spelt are the files that it has replaced under no condition.
 	spelt []string
 	// moved maps a place to the path whose files are there by now.
@@ -51,7 +52,8 @@ func (j *judge) risk(id, fallback, detail string, stake loss.Stake) {
 	kept, hits := slices.Clip(j.saved.kept), stake.Hits
 	if len(kept) > 0 {
 		stake.Hits = func(file string) bool {
-			return !slices.ContainsFunc(kept, func(dir string) bool { return covers(native(dir), file) }) && (hits == nil || hits(file))
+			saves := func(dir string) bool { return covers(native(dir), file) && !slices.Contains(j.saved.dropped, dir) }
+			return !slices.ContainsFunc(kept, saves) && (hits == nil || hits(file))
 		}
 	}
 	s := j.suspect(id, detail)
@@ -129,7 +131,14 @@ func (j *judge) riskRemoval(typed, target string, recursive bool) {
 
 // riskMoved judges the end of what the script has moved to a place.
 func (j *judge) riskMoved(target string) {
-	maps.DeleteFunc(j.saved.copies, func(to, _ string) bool { return !j.shell.Spend(wordCost) || covers(target, to) })
+	for to, from := range j.saved.copies {
+		if j.shell.Spend(wordCost) && !covers(target, to) {
+			continue
+		}
+		if delete(j.saved.copies, to); !j.hasCopied(from) && !j.hasUsed(to) {
+			j.saved.dropped = append(j.saved.dropped, from)
+		}
+	}
 	for to, from := range j.saved.moved {
 		if j.shell.Spend(wordCost) && covers(target, to) {
 			kept := j.saved.kept
@@ -138,6 +147,17 @@ func (j *judge) riskMoved(target string) {
 			j.saved.kept = kept
 		}
 	}
+}
+
+// hasUsed reports whether the script may have done something with a copy, such as putting it back.
+func (j *judge) hasUsed(copied string) bool {
+	trace, mentions := j.result.Trace, 0
+	for _, step := range trace.Steps {
+		if j.shell.Spend(len(step.Args)*wordCost) && strings.Contains(step.String(), path.Base(copied)) && step.Name != "rm" {
+			mentions++
+		}
+	}
+	return mentions > 1 || trace.Partial || j.shell.Source != nil || slices.ContainsFunc(trace.Reads, func(name string) bool { return paths.Within(name, copied) })
 }
 
 func (j *judge) isUnset(word string) bool {
