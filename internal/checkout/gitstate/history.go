@@ -62,14 +62,17 @@ func (r *Repository) Unpushed() (int, error) {
 	return strconv.Atoi(strings.TrimSpace(count))
 }
 
-// Stranded counts the commits that only tip leads to, once the named branches are gone and the keepers stay. It is
-// zero where a keeper has their changes all the same, as after a rebase or a squashed merge.
+// Stranded counts the commits that only tip leads to, once the named branches and tags are gone and the keepers stay.
+// It is zero where a keeper has their changes all the same, as after a rebase or a squashed merge.
 func (r *Repository) Stranded(tip string, gone, keepers []string) (int, error) {
-	args := []string{"rev-list", "--ignore-missing", "--topo-order", tip, "--not", "--remotes", "--tags"}
-	for _, branch := range gone {
-		args = append(args, "--exclude="+branch)
+	args := []string{"rev-list", "--ignore-missing", "--topo-order", tip, "--not", "--remotes"}
+	for _, kind := range []string{"--tags", "--branches"} {
+		for _, name := range gone {
+			args = append(args, "--exclude="+name)
+		}
+		args = append(args, kind)
 	}
-	output, err := r.git(r.Root, "", slices.Concat(args, []string{"--branches"}, keepers, []string{"--"})...)
+	output, err := r.git(r.Root, "", slices.Concat(args, keepers, []string{"--"})...)
 	commits := strings.Fields(output)
 	if err != nil || len(commits) == 0 {
 		return 0, err

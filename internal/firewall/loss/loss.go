@@ -4,6 +4,7 @@ package loss
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"maps"
 	"os"
@@ -154,6 +155,15 @@ func (c *counter) checkout(repository *gitstate.Repository) error {
 		if name := c.overlap(c.top + "/" + entry.Path); name != "" && c.takes(entry, name) {
 			if err := c.walk(name, entry.State&c.States); err != nil {
 				return err
+			}
+		}
+	}
+	if !c.Git && paths.IsDirectory(c.Path) {
+		for _, root := range repository.Submodules() {
+			if paths.Within(root, c.Path) {
+				if err := c.nested(root); !errors.Is(err, fs.SkipDir) {
+					return err
+				}
 			}
 		}
 	}

@@ -31,7 +31,7 @@ const (
 		*.min.js *.min.css *.tsbuildinfo *.log *.log.* *.out *.prof *.pprof *.test *.gcda *.gcno *.lcov lcov.info .coverage .coverage.*
 		coverage.* junit*.xml *.aux *.toc *.synctex.gz *.tmp *.temp *.pid *.swp *.swo *~ *.orig *.rej *.bak *-e .ds_store thumbs.db .*cache
 		*.lock *.lockb *-lock.* *.lock.* go.sum go.work.sum *.snap *.snap.new *.pb.* *_pb2* *.gen.* *_gen.* *generated.* *.g.dart next-env.d.ts
-		cmakecache.txt compile_commands.json`
+		cmakecache.txt compile_commands.json *.profraw *.profdata tfplan *.tfplan test.db test_*.db *_test.db test.sqlite* test_*.sqlite* *_test.sqlite*`
 
 	// preciousFiles are what people keep out of git because it is secret, or theirs alone.
 	preciousFiles words.List = `.env .env.* *.env .envrc .dev.vars *.local *.local.* local.* local_settings.* *secret* *credential* *.pem *.key *.p12 *.pfx

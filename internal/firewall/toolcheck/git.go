@@ -43,9 +43,7 @@ func (j *judge) git(command *shell.Command) (origin shell.Origin) {
 	case "push":
 		g.push()
 	case "submodule":
-		if own := shell.ParseLeading(global.After(1), ""); own.Operand(0) == "foreach" {
-			j.shell.Subshell(shell.Join(shell.ParseLeading(own.After(1), "").Operands, " ").Text)
-		}
+		g.submodule(global.After(1))
 	case "diff":
 		if options.Has("--no-index") {
 			return j.readAll(options.Operands, false)

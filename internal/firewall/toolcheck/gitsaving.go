@@ -29,6 +29,10 @@ func (g gitCall) noteSaving(subcommand string) {
 			saved.states |= gitstate.Edited
 		}
 	case "merge", "push", "tag", "bundle", "branch":
+		if g.Has("-D -d --delete") && (subcommand == "tag" || subcommand == "branch") && len(saved.gone) < maxTraced {
+			saved.gone = append(saved.gone, strings.Fields(shell.Join(g.Operands, " ").Text)...)
+		}
+		saved.applied = saved.applied || (subcommand == "tag" || subcommand == "branch") && words.List("stash stash@{0}").Has(g.Operand(1))
 		saved.commits = saved.commits || !g.Has("-D -d --delete -f -l --list --merged --no-merged --contains -M") && (len(g.Operands) > 0 || subcommand == "push")
 	case "checkout", "switch":
 		if g.Has("-b -c") {

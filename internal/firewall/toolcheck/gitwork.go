@@ -35,6 +35,9 @@ type gitCall struct {
 // weighWork judges a subcommand by the files and commits that it would drop.
 func (g gitCall) weighWork(subcommand string) {
 	forced := g.Has("-f --force --discard-changes")
+	if g.Has("--recurse-submodules") && (forced || g.Has("--hard") || subcommand == "restore" && !g.Has("-S --staged")) {
+		g.discardInSubmodules(changed, g.pathspecs)
+	}
 	switch {
 	case subcommand == "reset" && g.Has("--hard"):
 		g.discard(changed|g.saved.indexed, nil)
@@ -50,6 +53,7 @@ func (g gitCall) weighWork(subcommand string) {
 		g.clean()
 	case subcommand == "rm" && forced && !g.Has("--cached -n"):
 		g.discard(changed, g.Operands)
+		g.discardInSubmodules(changed|gitstate.Untracked, g.Operands)
 	case subcommand == "apply" && g.Has("-R --reverse") && g.saved.diffed && len(g.Operands) == 0:
 		g.discard(gitstate.Edited, nil)
 	case subcommand == "branch":
@@ -232,14 +236,15 @@ func (g gitCall) updateRef() {
 	}
 }
 
-func (g gitCall) dropBranches(gone []string) {
+func (g gitCall) dropBranches(branches []string) {
 	if g.saved.commits {
 		return
 	}
+	gone := slices.Concat(g.saved.gone, branches)
 	g.inRepository(dropSaved, func(repository *gitstate.Repository) (lost loss.Loss, err error) {
 		keepers := []string{cmp.Or(g.saved.head, "HEAD"), "origin/HEAD", "origin/main", "origin/master", "main", "master"}
 		keepers = slices.DeleteFunc(keepers, func(name string) bool { return slices.Contains(gone, name) })
-		for _, branch := range gone {
+		for _, branch := range branches {
 			count, err := repository.Stranded("refs/heads/"+branch, gone, keepers)
 			if err != nil {
 				return lost, err

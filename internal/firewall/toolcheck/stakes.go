@@ -37,6 +37,8 @@ type savings struct {
 	spelt []string
 	// moved maps a place to the path whose files are there by now.
 	moved map[string]string
+	// gone are the branches and tags that it has deleted.
+	gone []string
 	// commits are merged, pushed or given another name. applied says that a stash is.
 	commits, applied bool
 	// diffed says that the last git command has printed all edits.
@@ -120,8 +122,9 @@ func (j *judge) riskRemoval(typed, target string, recursive bool) {
 		return
 	}
 	// A variable that nothing has set is empty, so "data/$NAME" is all of data.
-	if dir, last := path.Split(target); strings.HasPrefix(last, paths.Gap) && j.isUnset(last) {
-		target = path.Clean(dir)
+	dir, last := path.Split(target)
+	if variable, rest := paths.CutVariable(last); (rest == "" || rest == "*") && j.isUnset(variable) {
+		target = path.Join(dir, rest)
 	}
 	if before, after, found := strings.Cut(target, "/**/"); found && !loss.Disposable(after) {
 		j.riskFiles("deletes in", before, true, loss.Stake{Hits: func(file string) bool { return words.Glob("*/"+after, file) }})
@@ -160,9 +163,8 @@ func (j *judge) hasUsed(copied string) bool {
 	return mentions > 1 || trace.Partial || j.shell.Source != nil || slices.ContainsFunc(trace.Reads, func(name string) bool { return paths.Within(name, copied) })
 }
 
-func (j *judge) isUnset(word string) bool {
-	name, rest := paths.CutVariable(word)
-	return name > "9" && rest == "" && j.shell.Source == nil && !j.shell.HasOption("u") && j.getenv(name) == "" &&
+func (j *judge) isUnset(name string) bool {
+	return name > "9" && j.shell.Source == nil && !j.shell.HasOption("u") && j.getenv(name) == "" &&
 		!slices.ContainsFunc(j.result.Trace.Steps, func(step Step) bool { return words.List("source . eval").Has(step.Name) })
 }
 

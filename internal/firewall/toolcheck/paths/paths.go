@@ -81,7 +81,7 @@ const (
 )
 
 const (
-	temporary words.List = "/tmp /var/tmp /private/tmp /private/var/tmp /var/folders /private/var/folders /dev/shm"
+	temporary words.List = "/tmp /var/tmp /private/tmp /private/var/tmp /var/folders /private/var/folders /dev/shm /data/local/tmp"
 	system    words.List = `bin boot dev etc lib lib32 lib64 proc sbin sys usr var system library applications private`
 	// personal folders stay outside even when an agent is started in the home directory.
 	personal words.List = "desktop documents downloads pictures photos music movies videos library dropbox onedrive"
@@ -91,7 +91,7 @@ var (
 	caches = NewTable(`~/.cache ~/.npm ~/.pnpm-store ~/.local/share/pnpm/store ~/.yarn/cache ~/.yarn/berry/cache
 		~/.bun/install/cache ~/.gradle/caches ~/.gradle/daemon ~/.gradle/wrapper ~/.m2/repository ~/.ivy2/cache
 		~/.cargo/registry ~/.cargo/git ~/go/pkg ~/.nuget/packages ~/.composer/cache ~/.pub-cache ~/.cocoapods/repos
-		~/.node-gyp ~/.ccache ~/.nvm/.cache ~/.terraform.d/plugin-cache ~/.kube/cache ~/.conda/pkgs ~/library/caches
+		~/.zcompdump* ~/.node-gyp ~/.ccache ~/.nvm/.cache ~/.terraform.d/plugin-cache ~/.kube/cache ~/.conda/pkgs ~/library/caches
 		~/library/developer/xcode/deriveddata ~/appdata/local/temp ~/tmp/* /var/lib/apt/lists /var/cache/apt
 		/var/cache/apk /var/cache/yum /var/cache/dnf /run/user/*/* steamapps/workshop/content/*/*
 		node_modules$ __pycache__ .pytest_cache .mypy_cache .ruff_cache`)

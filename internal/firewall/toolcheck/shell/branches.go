@@ -97,8 +97,8 @@ func comparison(statement *syntax.Stmt) (operator string, operands []*syntax.Wor
 
 // testsForFile reports whether a condition holds whenever there is something to lose.
 func testsForFile(statement *syntax.Stmt) bool {
-	operator, _ := comparison(statement)
-	return !statement.Negated && words.List("-e -d -f").Has(operator)
+	operator, operands := comparison(statement)
+	return !statement.Negated && len(operands) == 1 && words.List("-e -d -f").Has(operator)
 }
 
 // decide answers a condition in a script file that depends on nothing but its arguments.

@@ -27,6 +27,13 @@ func (in *Interpreter) entries(dir string, passes func(name string) bool) {
 	in.stand(dir+"/"+paths.Unknown, selection)
 }
 
+// matches stands for the paths in a folder that a wildcard picks.
+func (in *Interpreter) matches(dir, glob string) string {
+	return in.stand(dir+paths.Unknown+"/"+glob, &Selection{Root: in.Abs(dir), typed: dir, bare: dir == "./", expression: expression{
+		minDepth: 1, maxDepth: 1, test: func(v *visit) bool { return matchesGlob(glob, v.info.Name()) },
+	}})
+}
+
 // allBut expands the pattern !(a|b).
 func (in *Interpreter) allBut(globs string) string {
 	in.entries(".", func(name string) bool {
@@ -54,13 +61,14 @@ func (in *Interpreter) narrow(command *Command) {
 	if len(in.piping) == 0 || len(in.pipeline) < 2 {
 		return
 	}
-	options := Parse(command.Args, "")
-	text := options.Operand(0)
+	options := Parse(command.Args, "-e")
+	query := Join(append(options.Values("-e"), options.Operands...), "|")
+	text := query.Text
 	if options.Has("-i") {
 		text = "(?i)" + text
 	}
 	pattern, err := regexp.Compile(strings.ReplaceAll(text, `\|`, "|"))
-	known := err == nil && len(options.Operands) == 1 && options.Operands[0].Known()
+	known := err == nil && query.Known() && (len(options.Operands) == 1) != options.Has("-e")
 	for _, selection := range in.piping {
 		if selection == nil || selection.marked && isUntrackedMark(text) && !options.Has("-v") {
 			continue

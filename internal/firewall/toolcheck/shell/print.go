@@ -102,6 +102,9 @@ func (in *Interpreter) describe(program, operand string) string {
 	if len(in.pipeline) == 1 && !strings.Contains(operand, "*") {
 		in.entries(cmp.Or(operand, "."), func(string) bool { return true })
 	}
+	if dir, glob := path.Split(operand); len(in.pipeline) == 1 && strings.Contains(glob, "*") && glob != "*" && !strings.Contains(dir, "*") {
+		return in.matches(cmp.Or(dir, "./"), glob)
+	}
 	if operand == "" || strings.Contains(operand, "*") {
 		return cmp.Or(operand, "./*")
 	}

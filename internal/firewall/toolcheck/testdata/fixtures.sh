@@ -10,6 +10,10 @@ draft() { name=$1; shift; put "$name" '#!/bin/sh' "$@"; chmod +x "$name"; }
 script() { draft "$@"; commit; }
 scripts() { put package.json "{\"scripts\": {$1}}"; commit; }
 makefile() { printf "$1" > Makefile; commit; }
+submodule() {
+	git init -q --template= "$1"; (cd "$1"; new lib.c; commit; pushed)
+	put .gitmodules "[submodule \"$1\"]" "path = $1"; git add -A 2>/dev/null; commit
+}
 cluster() { put ~/.kube/config "current-context: $1"; }
 
 # shop is a clean, pushed checkout with some build output, and the ignored files that a developer has.
