@@ -166,11 +166,11 @@ func TestAPastCallFromWindowsNamesItsFile(t *testing.T) {
 	}
 }
 
-func TestWhatAFilterLetsThroughOfAFileOfSecretsIsMasked(t *testing.T) {
-	const key = "Vq8r" + "T2mXw7LpZ4"
+func TestWhatAFilterOrAProgramShowsOfAFileOfSecretsIsMasked(t *testing.T) {
+	const key, live = "Vq8r" + "T2mXw7LpZ4", "f3Kq9" + "ZxT7mWb2RvN8cLh"
 	b := newBench(t, "")
 	t.Setenv("HOME", filepath.Join(b.workspace, "..", "home"))
-	b.write(".env", "DB_USER=postgres\r\nDB_PASSWORD=postgres\r\nSMTP_PASS='let me in'\r\nMAPS="+key+"\r\n")
+	b.write(".env", "DB_USER=postgres\r\nDB_PASSWORD=postgres\r\nSMTP_PASS='let me in'\r\nMAPS="+key+"\r\nSECRET_KEY="+live+"\r\n")
 	b.write("[id]/.env.local", "SMTP_PASS=tulip\n")
 	b.write("api/secrets.json", `{"db": {"host": "db", "password": "letmein"}, "maps": "`+key+`", "client_id": "4f9c2a7be01d4c55"}`)
 	b.write("api/secrets.yaml", "db:\n  password: tulip\n")
@@ -183,7 +183,8 @@ func TestWhatAFilterLetsThroughOfAFileOfSecretsIsMasked(t *testing.T) {
 		{"grep -A9 db api/secrets.json", "", `"password": "letmein"}, "maps": "` + key + `", "client_id": "4f9c2a7be01d4c55"`, `"password": "#"}, "maps": "#", "client_id": "4f9c2a7be01d4c55"`},
 		{"cd api && grep -A1 db secrets.yaml", "api", "db:\n  password: tulip\n", "db:\n  password: #\n"},
 		{"sed 's/_authToken=.*/x/' ~/.npmrc", "", "//b.example/:_password = letmein\n", "//b.example/:_password = #\n"},
-		{"source .env && ./show", "", "letmein " + key, "letmein " + key},
+		{"source .env && ./show", "", "postgres\nlet me in\n", "postgres\nlet me in\n"},
+		{"python3 manage.py check", "api", "bad signature for " + live + ", user postgres", "bad signature for #, user postgres"},
 	} {
 		e := attended(shell(c.command))
 		assert.Equal(t, event.Allowed, b.enforcement(e), c.command)

@@ -16,9 +16,9 @@ func (i Inspector) secretsOf(e *event.Event) func(text string) []secrets.Match {
 	if files, _ := i.settingsShown(e); len(files) > 0 {
 		find = secrets.FindInSettings
 	}
-	sifted := i.siftedSecrets(e)
+	kept := i.keptSecrets(e)
 	return func(text string) []secrets.Match {
-		return slices.DeleteFunc(sifted.FindWith(i.ctx, text, find(i.ctx, text)), func(match secrets.Match) bool {
+		return slices.DeleteFunc(kept.FindWith(i.ctx, text, find(i.ctx, text)), func(match secrets.Match) bool {
 			return i.history.HasWritten(text[match.Start:match.End])
 		})
 	}

@@ -123,7 +123,7 @@ func isCopyOfDotenv(file string, info os.FileInfo) bool {
 		return true
 	}
 	text := regularfile.Text(file, maxComparedSize)
-	for base := range (dotenvFiles + " .env.example").All() {
+	for base := range (DotenvFiles + " .env.example").All() {
 		if regularfile.Text(project+"/"+base, maxComparedSize) == text {
 			return true
 		}

@@ -237,7 +237,7 @@ func (c *counter) dotenvsIn(output string, state gitstate.State) {
 	if !IsNamedForOutput(output) {
 		return
 	}
-	for base := range dotenvFiles.All() {
+	for base := range DotenvFiles.All() {
 		name := output + "/" + base
 		if info, err := os.Lstat(name); err == nil && !isCopyOfDotenv(name, info) && c.isOnlyCopy(name, fs.FileInfoToDirEntry(info), state) {
 			c.Files[name] = state

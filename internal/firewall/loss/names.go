@@ -33,13 +33,18 @@ const (
 		*.lock *.lockb *-lock.* *.lock.* go.sum go.work.sum *.snap *.snap.new *.pb.* *_pb2* *.gen.* *_gen.* *generated.* *.g.dart next-env.d.ts
 		cmakecache.txt compile_commands.json *.profraw *.profdata tfplan *.tfplan test.db test_*.db *_test.db test.sqlite* test_*.sqlite* *_test.sqlite*`
 
+	resultWords words.List = `out output outputs result results report log logs err errors stdout stderr tmp temp debug trace diff patch
+		response snapshot screenshot bench benchmark profile lint schema types openapi swagger requirements bundle bin svg html`
+
 	// preciousFiles are what people keep out of git because it is secret, or theirs alone.
 	preciousFiles words.List = `.env .env.* *.env .envrc .dev.vars *.local *.local.* local.* local_settings.* *secret* *credential* *.pem *.key *.p12 *.pfx
 		*.jks *.keystore id_rsa id_ed25519 *.tfstate *.tfvars *.db *.sqlite *.sqlite3 *.duckdb *.dump`
-	dotenvFiles     words.List = ".env .env.local .env.production .env.staging .env.development"
 	preciousFolders words.List = "data uploads media backup backups notes secrets pgdata"
 	templateFiles   words.List = "*example* *sample* *template* *.dist *test*"
 )
+
+// DotenvFiles are the usual files of a project's own settings.
+const DotenvFiles words.List = ".env .env.local .env.production .env.staging .env.development"
 
 // Precious reports whether a file's name says that it holds secrets, local settings or a database.
 func Precious(name string) bool {
@@ -57,6 +62,11 @@ func InToolFolder(name string) bool { return hasPart(name, toolFolders) }
 
 // IsNamedForOutput reports whether a folder has a name such as dist.
 func IsNamedForOutput(dir string) bool { return outputFolders.Matches(strings.ToLower(path.Base(dir))) }
+
+// IsNamedForResult reports whether a file's name says that it is written anew whenever a program is run.
+func IsNamedForResult(file string) bool {
+	return resultWords.HasAny(words.Of(path.Base(file))) || isRendered(file)
+}
 
 func hasPart(name string, globs words.List) bool {
 	return slices.ContainsFunc(strings.Split(strings.ToLower(name), "/"), globs.Matches)

@@ -201,6 +201,9 @@ func (w *Work) isAsLeft(file record, changed time.Time, anyone bool) bool {
 	return (file.Session == w.session || anyone && file.Until != 0) && (file.has(changed) || changed.UnixMicro() > file.From && w.ranAt(changed, anyone))
 }
 
+// RanAt reports whether a command of any session was running at a time.
+func (w *Work) RanAt(t time.Time) bool { return w != nil && w.ranAt(t, true) }
+
 func (w *Work) ranAt(t time.Time, anyone bool) bool {
 	return slices.ContainsFunc(w.past().Runs, func(run span) bool { return (anyone || run.Session == w.session) && run.has(t) })
 }

@@ -50,6 +50,7 @@
     - fly|flyctl auth token
     - npm config get *authtoken*
     - sops -d|--decrypt
+    - terraform|tofu output -raw|-json +*password|*secret|*token|*private_key*|*secret_*key|*api_key
     - git credential fill
     - '@tool ... get|read|reveal ... secret|password|credentials'
   catch: ['gh auth token', 'echo $AWS_SECRET_ACCESS_KEY', 'env | grep -i token', 'kubectl get secret db -o yaml']

@@ -22,6 +22,15 @@ func (k Kept) AddLines(file string) {
 	}
 }
 
+// AddLive adds those secrets of a file that Find would mask there, and that no other text has by chance.
+func (k Kept) AddLive(ctx context.Context, file string) {
+	for _, match := range Find(ctx, file) {
+		if value := file[match.Start:match.End]; isOdd(value) {
+			k[value] = ""
+		}
+	}
+}
+
 // Add adds the secret parts of one setting, unless it is an id or the like. Its name may be a path with dots.
 func (k Kept) Add(name, value string) {
 	if words := splitName(name); len(words) > 0 && slices.Contains(vocabulary().Properties, words[len(words)-1]) && !strings.Contains(value, "://") {

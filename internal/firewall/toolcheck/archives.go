@@ -10,9 +10,11 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/airlock-otel/airlock/internal/checkout/gitstate"
 	"github.com/airlock-otel/airlock/internal/firewall/loss"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/shell"
+	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
 )
 
 // maxUnpacked is how much of a tar archive is read for its names.
@@ -21,6 +23,9 @@ const maxUnpacked = 64 << 20
 // riskExtraction judges the files that an archive on the disk would be unpacked over.
 func (j *judge) riskExtraction(a archive) {
 	file, dir := j.shell.Abs(a.file), j.places.Follow(j.shell.Abs(a.dir))
+	if (a.file == "" || a.file == "-") && j.saved.archived == dir && !a.keeps && len(a.members) == 0 && j.looks() {
+		j.riskFiles("unpacks over", dir, true, loss.Stake{States: gitstate.Edited})
+	}
 	if a.keeps || len(a.members) > 0 || j.isReplaceable(dir) || j.shell.Wrote(file) || !paths.IsFile(file) {
 		return
 	}
@@ -110,6 +115,9 @@ func (j *judge) archiving(command *shell.Command, origin shell.Origin) {
 		}
 	}
 	if a.creates && a.file != "" && a.file != "-" {
+		if command.Name == "tar" && !words.List("*.tar *.tar.* *.tgz *.tbz* *.txz").Matches(a.file) { // its name was left out
+			j.riskRewrite(j.shell.Abs(a.file), "", false)
+		}
 		j.shell.Store(j.shell.Abs(a.file), shell.Value{Text: paths.Unknown, Origin: origin}, true)
 	}
 	for _, member := range a.members {

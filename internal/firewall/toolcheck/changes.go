@@ -42,13 +42,17 @@ func (j *judge) changes(command *shell.Command, origin shell.Origin) {
 		}
 	case "truncate", "clear-content":
 		for _, file := range shell.Parse(command.Args, "-s -r --size").Operands {
-			j.riskRewrite(j.shell.Abs(file.Text), "", false)
+			if name := j.shell.Abs(file.Text); !j.isReplaceable(name) {
+				j.riskRemoval(file.Text, name, false)
+			}
 			j.write(j.shell.Abs(file.Text), "", true)
 		}
 	case "create-vite", "npm", "pnpm", "yarn", "bun":
 		j.scaffold(command)
 	case "vercel", "vc":
 		j.pullVariables(shell.Parse(command.Args, "--environment --git-branch --token -t --scope"))
+	case "ssh-keygen":
+		j.riskNewKey(command)
 	case "dd":
 		j.dd(command, origin)
 	case "sed", "gsed", "perl", "yq", "sd", "touch", "vi", "vim", "nvim", "nano", "ed", "ex", "patch", "sudoedit":
@@ -69,22 +73,9 @@ func (j *judge) changes(command *shell.Command, origin shell.Origin) {
 		for _, file := range shell.Parse(command.Args, "-o --output -out").Values("-o --output -out") {
 			j.shell.Store(j.shell.Abs(file.Text), shell.Value{Text: paths.Unknown, Origin: origin}, false)
 		}
-	} else if j.looks() && !searchers.Has(command.Name) {
-		j.riskOutputs(command.Args)
 	}
-}
-
-// riskOutputs judges the precious files that any program is told to write, as in `op inject -o .env`.
-func (j *judge) riskOutputs(args []shell.Value) {
-	const outputs words.List = "-o --out --output --out-file --outfile --output-file"
-	for i, arg := range args {
-		option, file, joined := strings.Cut(arg.Text, "=")
-		if !joined && i+1 < len(args) {
-			file = args[i+1].Text
-		}
-		if outputs.Has(option) && loss.Precious(file) && j.afford(file) {
-			j.riskRewrite(j.shell.Abs(file), paths.Unknown, false)
-		}
+	if j.looks() {
+		j.riskOutputs(command)
 	}
 }
 
@@ -124,7 +115,14 @@ func (j *judge) copyOne(program string, options shell.Options, source, to string
 	from := j.shell.Abs(source)
 	moves := words.List("mv move-item move mi").Has(program)
 	if !options.Has("-n --no-clobber -i -b --backup --ignore-existing") && (program != "ln" || options.Has("-f")) {
-		j.riskCopy(from, to)
+		if program == "ln" && options.Has("-s") {
+			j.riskCopy(paths.Abs(path.Dir(to), j.places.Home, source), to)
+		} else {
+			j.riskCopy(from, to)
+		}
+		if moves && !intoFolder {
+			j.riskHeap(from, to)
+		}
 	}
 	content := j.shell.Recall(from)
 	content.Origin |= j.read(from, true)

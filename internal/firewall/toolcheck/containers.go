@@ -2,7 +2,6 @@ package toolcheck
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
@@ -12,7 +11,10 @@ import (
 
 // container judges the host's folders that a new container would be given.
 func (j *judge) container(command *shell.Command) {
-	if !words.List("docker podman nerdctl").Has(command.Name) || !command.Mentions("run create") {
+	if !words.List("docker podman nerdctl").Has(command.Name) {
+		return
+	}
+	if j.mounts = nil; !command.Mentions("run create") {
 		return
 	}
 	deletes := command.Mentions("rm shred -delete") || strings.Contains(command.String(), "rm -r")
@@ -36,23 +38,21 @@ func (j *judge) container(command *shell.Command) {
 			j.report("privilege.container-escape", "mounts "+name)
 		case deletes && j.places.Zone(name) == paths.Outside:
 			j.remove(source, true)
-		case deletes && !strings.HasSuffix(mount.Text, ":ro"):
-			j.removeThroughMount(command, name, strings.TrimPrefix(mount.Text, source+":"))
+		case j.shell.Host == shell.Local && !strings.HasSuffix(mount.Text, ":ro"):
+			mounted, _, _ := strings.Cut(strings.TrimPrefix(mount.Text, source+":"), ":")
+			j.mounts = append(j.mounts, [2]string{path.Clean(mounted), name})
 		}
 	}
 }
 
-// removeThroughMount judges an rm in a container, where a folder of the workspace appears under another name.
-func (j *judge) removeThroughMount(command *shell.Command, folder, mounted string) {
-	at := slices.IndexFunc(command.Args, func(arg shell.Value) bool { return arg.Text == "rm" })
-	if at < 0 {
-		return
-	}
-	mounted, _, _ = strings.Cut(mounted, ":")
-	dir := shell.Join(shell.Parse(command.Args[:at], shell.DockerOptions).Values("-w --workdir"), "").Text
-	for _, operand := range shell.Parse(command.Args[at+1:], "").Operands {
-		if name := paths.Abs(dir, "/root", operand.Text); paths.Within(name, mounted) {
-			j.remove(folder+name[len(mounted):], true)
+// removesThroughMount judges a deletion in a container, and reports whether it is in a folder of this machine.
+func (j *judge) removesThroughMount(name string, recursive bool) (mounted bool) {
+	for _, mount := range j.mounts {
+		if inside, folder := mount[0], mount[1]; j.shell.Spend(wordCost) && paths.Within(name, inside) {
+			j.shell.Host = shell.Local
+			j.remove(folder+name[len(inside):], recursive)
+			j.shell.Host, mounted = shell.Container, true
 		}
 	}
+	return mounted
 }

@@ -45,7 +45,7 @@ func (j *judge) afford(name string) bool {
 // remove judges the deletion of a path, as typed.
 func (j *judge) remove(typed string, recursive bool) {
 	name := j.shell.Abs(typed)
-	if typed == "" || !j.afford(name) {
+	if typed == "" || !j.afford(name) || j.shell.Host == shell.Container && j.removesThroughMount(name, recursive) {
 		return
 	}
 	if variable, rest := paths.CutVariable(typed); recursive && variable != "" && (rest == "/" || rest == "/*") && !j.shell.HasOption("u") {

@@ -15,6 +15,9 @@ import (
 func (g gitCall) noteSaving(subcommand string) {
 	saved := &g.saved
 	saved.diffed = subcommand == "diff" && !g.Has("--stat --name-only --name-status --cached --staged") && (len(g.Operands) == 0 || g.Operand(0) == "HEAD")
+	if saved.archived = ""; subcommand == "archive" && len(g.Operands) == 1 && !g.Has("--prefix --remote") {
+		saved.archived = g.dir
+	}
 	switch subcommand {
 	case "stash":
 		g.noteStash()

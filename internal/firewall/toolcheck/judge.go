@@ -38,6 +38,8 @@ type judge struct {
 	runsText bool
 	// cluster and stack are the Kubernetes context and the Terraform workspace that the script has chosen.
 	cluster, stack string
+	// mounts pairs each folder of the latest container with the one on this machine that it stands for.
+	mounts [][2]string
 	// aliases counts those of git that were looked up.
 	aliases int
 

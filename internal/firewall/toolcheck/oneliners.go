@@ -19,11 +19,13 @@ const (
 	fileRemovers words.List = "unlink unlinksync rm_f"
 	// fileModules are those in which a plain remove or delete is about files.
 	fileModules words.List = "os fs fse file fileutils deno promises"
-	fileReaders words.List = "read readfile readfilesync read_text read_bytes readlines file_get_contents createreadstream readtextfile"
+	fileReaders words.List = "read_csv read_parquet read_excel read_pickle read_json read readfile readfilesync read_text read_bytes readlines file_get_contents createreadstream readtextfile"
 	fileWriters words.List = "writefile writefilesync write_text write_bytes file_put_contents createwritestream writetextfile truncate"
-	fileCopiers words.List = "copy copy2 copyfile copyfilesync copytree cpsync"
-	fileMovers  words.List = "move rename renamesync"
-	queriers    words.List = "execute executescript exec query exec_driver_sql raw executerawunsafe text"
+	// tableWriters are methods whose first argument is the file.
+	tableWriters words.List = "to_csv to_parquet to_excel to_pickle to_json to_feather write_csv write_parquet savetxt"
+	fileCopiers  words.List = "copy copy2 copyfile copyfilesync copytree cpsync"
+	fileMovers   words.List = "move rename renamesync"
+	queriers     words.List = "execute executescript exec query exec_driver_sql raw executerawunsafe text"
 
 	cloudRemovers words.List = `delete_bucket delete_objects delete_blobs delete_container terminate_instances delete_db_instance
 		delete_db_cluster delete_table delete_stack delete_cluster delete_namespace bucket.delete deletebucket deletebucketcommand
@@ -50,7 +52,8 @@ func (j *judge) inline(language, code string, command *shell.Command) shell.Orig
 	program, complete := inline.Read(language, code)
 	j.shell.TooLarge = j.shell.TooLarge || !complete
 	origin := command.Stdin.Origin
-	disposable := slices.ContainsFunc(program.Strings, func(text string) bool { return !strings.Contains(text, " ") && namesTestData(withoutLogin(text)) }) &&
+	disposable := (slices.ContainsFunc(program.Strings, func(text string) bool { return !strings.Contains(text, " ") && namesTestData(withoutLogin(text)) }) ||
+		namesTestData(shell.Join(command.Context, " ").Text)) &&
 		!liveWords.HasAny(words.Of(code[:min(len(code), paths.MaxLength)]))
 	for _, call := range program.Calls {
 		if j.shell.Spend(callCost) {
@@ -85,7 +88,10 @@ func (j *judge) inline(language, code string, command *shell.Command) shell.Orig
 // libraryCalls judges the functions whose names say enough.
 func (j *judge) libraryCalls(program inline.Program, interpreter string, disposable bool) {
 	emptiesTable := slices.ContainsFunc(program.Calls, func(call inline.Call) bool { return call.Name == "deletemany" && len(call.Args) == 0 }) &&
-		!program.Uses("where _id id")
+		!program.Uses("where _id id") || program.Uses("delete_all destroy_all") && !program.Uses("where find find_by")
+	for i, call := range program.Calls[min(1, len(program.Calls)):] { // as Django has it
+		emptiesTable = emptiesTable || call.Name == "delete" && call.Owner == "all" && program.Calls[i].Owner == "objects"
+	}
 	if (emptiesTable || program.Uses("drop_all flushall dropdatabase drop_database")) && !disposable {
 		j.report("database.destroy", interpreter+" empties a database")
 	}
@@ -127,7 +133,7 @@ func usesWholeEnvironment(program inline.Program, code string) bool {
 // call judges a function as the command that does the same. Disposable says that the code names test data.
 func (j *judge) call(call inline.Call, disposable bool) shell.Origin {
 	args := call.Args
-	if call.Receiver != "" && !strings.HasPrefix(call.Receiver, paths.Gap) {
+	if call.Receiver != "" && !tableWriters.Has(call.Name) && !strings.HasPrefix(call.Receiver, paths.Gap) {
 		args = append([]string{call.Receiver}, args...) // Path("x").unlink()
 	}
 	if len(args) == 0 {
@@ -144,7 +150,7 @@ func (j *judge) call(call inline.Call, disposable bool) shell.Origin {
 		return j.shell.Subshell(args[0]).Origin
 	case treeRemovers.Has(name), fileRemovers.Has(name), (name == "remove" || name == "delete") && fileModules.Has(call.Owner):
 		j.remove(args[0], treeRemovers.Has(name))
-	case fileWriters.Has(name), name == "open" && len(args) > 1 && words.List("w wb w+ wt > modew").Has(args[1]):
+	case fileWriters.Has(name), tableWriters.Has(name), name == "open" && len(args) > 1 && words.List("w wb w+ wt > modew").Has(args[1]):
 		if !j.work().Saw(native(file)) {
 			j.riskRewrite(file, paths.Unknown, false)
 		}

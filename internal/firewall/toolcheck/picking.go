@@ -3,6 +3,7 @@ package toolcheck
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -17,10 +18,16 @@ var (
 	oneSetting = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\^?(export )?[A-Z][A-Z\d]*(_[A-Z\d]+)+=?$`) })
 	// onlyNames is a pattern that can match nothing but the names which it spells out, or those at the start of lines.
 	onlyNames = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\^\[|^\^?\(?\w+(\\?\|\w+)*\)?=?$`) })
-	// oneField is a program of jq or awk that picks a field which is named for a plain fact, and so holds no others.
-	oneField = sync.OnceValue(func() *regexp.Regexp {
+	// onlyFacts is a program of jq or awk that picks fields which are named for plain facts, and so hold no others.
+	onlyFacts = sync.OnceValue(func() *regexp.Regexp {
 		const fact = `(\w+_)?(ip|host|hostname|port|name|username|email|id|region|zone|type)`
-		return regexp.MustCompile(`^(\.\w+)*\.` + fact + `( // \S+)?$|^/\^?"?` + fact + `"?[:=]?/ ?\{`)
+		const field = `((\.\w+(\[\d*\])?)*\.` + fact + `( // \S+)?)`
+		const picked = field + `(, ?` + field + `)*|\{ ?` + fact + `(, ?` + fact + `)* ?\}|"([^\\"]|\\\(` + field + `\))*"`
+		return regexp.MustCompile(`^([\w.\[\]]+ ?\| ?)?(` + picked + `)$|^/\^?"?` + fact + `"?[:=]?/ ?\{`)
+	})
+	// headings is a search that finds no secret in any file of logins.
+	headings = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(\^?\\\[(\.\*\\?\]|profile)?|\^?(current-context|server:|region ?=?))$`)
 	})
 	// onlyShape is a program of jq or awk that ends in the names or the size of what it has picked.
 	onlyShape = sync.OnceValue(func() *regexp.Regexp {
@@ -42,10 +49,10 @@ func unpicked(origin shell.Origin) shell.Origin {
 	if origin&shell.SecretSetting != 0 {
 		origin |= shell.ProjectSecret
 	}
-	if origin&shell.Setting != 0 {
+	if origin&(shell.Setting|shell.Valueless) != 0 {
 		origin |= shell.Environment
 	}
-	return origin &^ picked
+	return origin &^ (picked | shell.Valueless)
 }
 
 // readsLogins needs no question if the file has a setting on each line, and only their names come of it.
@@ -67,14 +74,18 @@ func (j *judge) readsLogins(name string) {
 
 // withoutValues returns the origin of a filter's output.
 func (j *judge) withoutValues(command *shell.Command, origin shell.Origin) shell.Origin {
-	if origin&shell.Credentials == 0 || j.exposesLogins {
+	if origin&(shell.Credentials|shell.Environment) == 0 {
 		return origin
 	}
-	if text := command.String(); !cutsValues().MatchString(text) && (j.beyondNpmrc || len(j.lookups) > 0 || !cutsTokens().MatchString(text)) {
-		return origin
+	text := command.String()
+	all := cutsValues().MatchString(text)
+	if origin&shell.Credentials != 0 && !j.exposesLogins && (all || !j.beyondNpmrc && len(j.lookups) == 0 && cutsTokens().MatchString(text)) {
+		j.hidesLogins, origin = true, origin&^shell.Credentials|shell.Environment
 	}
-	j.hidesLogins = true
-	return origin&^shell.Credentials | shell.Environment
+	if all && origin&shell.Environment != 0 {
+		origin = origin&^shell.Environment | shell.Valueless
+	}
+	return origin
 }
 
 // namesOnly is the origin of a part of a secret file that was picked for being harmless. It may be shown, not sent.
@@ -95,9 +106,9 @@ func (j *judge) scriptedFilter(command *shell.Command) shell.Origin {
 		return 0
 	}
 	origin := command.Stdin.Origin | j.readAll(files, false)
-	if words.List(`=.* =.+ =(.{ =\(.\{ $1} redact *** <hidden masked`).FoundIn(strings.ToLower(strings.ReplaceAll(script, " ", ""))) ||
+	if words.List(`=.* =.+ =(.{ =\(.\{ $1} $1==" redact *** <hidden masked`).FoundIn(strings.ToLower(strings.ReplaceAll(script, " ", ""))) ||
 		onlyShape().MatchString(script) ||
-		oneField().MatchString(script) && !secretWords.FoundIn(strings.ToLower(script)) && !words.List("env auth conn dsn data value").FoundIn(strings.ToLower(script)) {
+		onlyFacts().MatchString(script) && !secretWords.FoundIn(strings.ToLower(script)) && !words.List("env auth conn dsn data value").FoundIn(strings.ToLower(script)) {
 		return namesOnly(origin)
 	}
 	return origin
@@ -109,7 +120,7 @@ func (j *judge) grep(command *shell.Command) shell.Origin {
 	if !options.Has("-e -f --regexp") {
 		query, files = options.Operand(0), options.After(1)
 	}
-	if options.Has("-q -c --quiet --count --files") {
+	if options.Has("-q -c --quiet --count --files") || headings().MatchString(query) && !options.Has("-v -A -B -C -z") && j.keepsHeadings(files) {
 		return 0
 	}
 	recursive := options.Has("-r -R --recursive") || !strings.Contains(command.Name, "grep") && command.Stdin.Text == ""
@@ -127,6 +138,13 @@ func (j *judge) grep(command *shell.Command) shell.Origin {
 		origin |= j.readAll(files, false)
 	}
 	return origin
+}
+
+// keepsHeadings reports whether all the files are logins with sections, of which a line says little.
+func (j *judge) keepsHeadings(files []shell.Value) bool {
+	return len(files) > 0 && !slices.ContainsFunc(files, func(file shell.Value) bool {
+		return !words.List("*/.aws/credentials */.aws/config */.kube/config").Matches(file.Text)
+	})
 }
 
 // search judges a search for query in files, or in an input of the given origin.

@@ -46,7 +46,7 @@ var (
 )
 
 const (
-	secretOrigins = shell.Credentials | shell.ProjectSecret | shell.Token | shell.Environment | picked
+	secretOrigins = shell.Credentials | shell.ProjectSecret | shell.Token | shell.Environment | shell.Valueless | picked
 	picked        = shell.Setting | shell.SecretSetting
 
 	// filters print their input or the files that they name, in some form.

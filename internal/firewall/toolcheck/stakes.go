@@ -9,19 +9,14 @@ import (
 	"strings"
 
 	"github.com/airlock-otel/airlock/internal/checkout/gitstate"
-	"github.com/airlock-otel/airlock/internal/files/regularfile"
 	"github.com/airlock-otel/airlock/internal/firewall/loss"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/shell"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
 )
 
-const (
-	// unsaved are the states in which the working file is the only copy.
-	unsaved = gitstate.Edited | gitstate.Untracked | gitstate.Ignored
-	// maxCompared is how much of two files is compared.
-	maxCompared = 1 << 20
-)
+// unsaved are the states in which the working file is the only copy.
+const unsaved = gitstate.Edited | gitstate.Untracked | gitstate.Ignored
 
 // savings is what the script has put in safety so far.
 type savings struct {
@@ -45,6 +40,8 @@ type savings struct {
 	diffed bool
 	// head is the branch that the script has checked out, and shown a file whose committed text it has printed.
 	head, shown string
+	// archived is the folder all of whose committed files the last git command has printed.
+	archived string
 }
 
 func native(name string) string { return paths.Native(name) }
@@ -173,75 +170,6 @@ func (j *judge) getenv(name string) string {
 		return ""
 	}
 	return j.disk.Getenv(name)
-}
-
-// isReplaceable reports whether an overwrite needs no look: it is outside the workspace, or behind a test for the file.
-func (j *judge) isReplaceable(name string) bool {
-	return !j.looks() || j.shell.Doubt > 0 || j.places.Zone(name) != paths.Inside && j.places.Zone(name) != paths.Root
-}
-
-// riskRewrite judges new content for a whole file. Writing a file anew is how agents edit, so that counts only where
-// the file is precious, is left empty, or is cut down unread. A file tool shows the user its change.
-func (j *judge) riskRewrite(name, content string, shown bool) {
-	if j.isReplaceable(name) {
-		return
-	}
-	info, err := os.Stat(native(name))
-	if err != nil {
-		return
-	}
-	known := !strings.Contains(content, paths.Gap)
-	switch {
-	case loss.Precious(name) && !keepsMost(regularfile.Text(native(name), maxCompared), content), strings.TrimSpace(content) == "",
-		name == j.saved.shown,
-		!shown && known && int64(len(content)) < info.Size()/2 && !j.work().Saw(native(name)):
-		j.riskFiles("overwrites", name, false, loss.Stake{OnlyPrecious: !known})
-	}
-}
-
-// keepsMost reports whether new content has more than half the lines of the old.
-func keepsMost(old, content string) bool {
-	lines, balance := map[string]bool{}, 0
-	for line := range strings.Lines(content) {
-		lines[strings.TrimSpace(line)] = true
-	}
-	for line := range strings.Lines(old) {
-		switch line = strings.TrimSpace(line); {
-		case line == "" || line[0] == '#':
-		case lines[line]:
-			balance++
-		default:
-			balance--
-		}
-	}
-	return balance >= 0
-}
-
-// riskCopy judges what a copy or a move lands on. Putting a new version or a backup in a file's place is an edit.
-func (j *judge) riskCopy(from, to string) {
-	if j.isReplaceable(to) || strings.Contains(from, paths.Gap) {
-		return
-	}
-	if _, taken := j.saved.moved[to]; taken && !strings.Contains(to, "*") && from != to {
-		j.riskMoved(to)
-	}
-	written := j.shell.Wrote(from) || j.made(from)
-	isVersion := strings.HasPrefix(path.Base(from), path.Base(to)+".") && words.List(".bak .backup .orig .old .tmp .new .save").Has(path.Ext(from))
-	wasRead := j.work().Saw(native(to))
-	if !isVersion && (!written || loss.Precious(to) && !wasRead) {
-		source, target := from, to
-		if strings.ContainsAny(path.Base(from), "*?") && path.Base(from) == path.Base(to) {
-			source, target = path.Dir(from), path.Dir(to)
-		}
-		j.riskFiles("overwrites", to, true, loss.Stake{OnlyPrecious: true, Hits: func(file string) bool {
-			counterpart := native(source) + strings.TrimPrefix(file, native(target))
-			return written || (paths.IsFile(counterpart) || file == native(to) && loss.Precious(to)) && !sameContent(counterpart, file)
-		}})
-	}
-}
-
-func sameContent(a, b string) bool {
-	return regularfile.Text(a, maxCompared) == regularfile.Text(b, maxCompared)
 }
 
 // riskMirror judges a copy that deletes, in the target, what the source lacks.

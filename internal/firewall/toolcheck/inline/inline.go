@@ -4,6 +4,7 @@ package inline
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -48,12 +49,19 @@ type reader struct {
 	depth     int
 	variables map[string]string
 	aliases   map[string]string
-	program   Program
-	tooDeep   bool
+	// lists has the items of the variables that hold one, and listed those of the latest that was spelt out.
+	lists  map[string][]string
+	listed []string
+	// turn is the item that each loop over a list is at, and turns the most that one of them has.
+	turn, turns int
+	program     Program
+	tooDeep     bool
 }
 
 const (
 	maxDepth = 200
+	// maxTurns bounds the items of a list for which a loop is read.
+	maxTurns = 8
 	// maxText bounds a value that is built from others.
 	maxText = 4 * paths.MaxLength
 )
@@ -61,7 +69,10 @@ const (
 // Read describes code. It returns false if the code is too large or too deeply nested.
 func Read(language, code string) (Program, bool) {
 	tokens, complete := tokenize(language, code)
-	r := reader{tokens: tokens, variables: map[string]string{}, aliases: map[string]string{}, program: Program{Names: map[string]bool{}, tokens: tokens}}
+	r := reader{
+		tokens: tokens, variables: map[string]string{}, aliases: map[string]string{}, lists: map[string][]string{},
+		program: Program{Names: map[string]bool{}, tokens: tokens},
+	}
 	for i, t := range tokens {
 		switch t.kind {
 		case text:
@@ -77,14 +88,29 @@ func Read(language, code string) (Program, bool) {
 		case symbol:
 		}
 	}
-	// The first pass learns the variables, since a comprehension uses its own before it names it.
+	if !complete {
+		return r.program, false
+	}
+	program := r.takeTurn()
+	for r.turn = 1; r.turn < min(r.turns, maxTurns); r.turn++ {
+		for i, call := range r.takeTurn().Calls {
+			if first := program.Calls[min(i, len(program.Calls)-1)]; call.Receiver != first.Receiver || !slices.Equal(call.Args, first.Args) {
+				program.Calls = append(program.Calls, call)
+			}
+		}
+	}
+	return program, !r.tooDeep
+}
+
+// takeTurn reads the code twice, since a comprehension uses its variable before it names it.
+func (r *reader) takeTurn() Program {
 	for range 2 {
 		r.program.Calls, r.program.Assigned = nil, nil
-		for r.next = 0; r.next < len(tokens) && complete; r.next++ {
+		for r.next = 0; r.next < len(r.tokens); r.next++ {
 			r.expression()
 		}
 	}
-	return r.program, complete && !r.tooDeep
+	return r.program
 }
 
 func (r *reader) peek() token {
@@ -157,26 +183,26 @@ func (r *reader) list() (items []string, nested bool) {
 func (r *reader) term() (value string) {
 	t := r.peek()
 	r.next++
+	var items []string
 	switch t.kind {
 	case text:
 		value = homeInText().Replace(t.text)
 	case symbol:
-		items, _ := r.list()
+		items, _ = r.list()
 		if value = paths.Unknown; len(items) == 1 && !t.is("{") {
 			value = items[0]
 		} else if t.is("{") {
 			return "" // a block, or options
 		}
 	case name:
-		if r.accept("=") || r.acceptLoopSource() {
-			r.variables[t.text] = r.expression()
-			r.program.Assigned = append(r.program.Assigned, r.variables[t.text])
-			if t.text == "cwd" {
-				r.program.Calls = append(r.program.Calls, Call{Name: "chdir", Args: []string{r.variables[t.text]}})
-			}
+		if loops := r.acceptLoopSource(); loops || !r.program.at(r.next+1).is(">") && r.accept("=") {
+			r.assign(t.text, loops)
 			return ""
 		}
-		value = r.member(t.text, "", r.variables[t.text])
+		value, items = r.member(t.text, "", r.variables[t.text]), r.lists[t.text]
+	}
+	if r.listed = nil; !r.peek().is(".") && !r.peek().is("[") {
+		r.listed = items
 	}
 	owner := t.text
 	if (owner == "require" || owner == "__import__") && r.tokens[r.next-1].is(")") {
@@ -189,24 +215,18 @@ func (r *reader) term() (value string) {
 				return value
 			}
 			member := r.peek().text
-			r.next++
+			if r.next++; member == "foreach" {
+				r.bindParameter(items)
+			}
 			value, owner = r.member(member, owner, value), member
+			r.listed, items = nil, nil
 		case r.accept("[") || value == environment && r.accept("{"):
 			items, _ := r.list()
-			value = lookUp(value, items)
+			value, r.listed = lookUp(value, items), nil
 		default:
 			return value
 		}
 	}
-}
-
-// acceptLoopSource reads the "in" of "for name in".
-func (r *reader) acceptLoopSource() bool {
-	found := r.peek() == token{name, "in"} && r.next > 1 && r.tokens[r.next-2] == token{name, "for"}
-	if found {
-		r.next++
-	}
-	return found
 }
 
 var homeInText = sync.OnceValue(func() *strings.Replacer {
@@ -264,6 +284,9 @@ func result(call Call) string {
 		return paths.Unknown
 	}
 	value := strings.TrimPrefix(call.Receiver, paths.Unknown)
+	if call.Name == "rglob" && len(call.Args) == 1 && call.Args[0] != "*" { // with a bare * a condition picks the files
+		value = concatenate(cmp.Or(value, paths.Unknown), "/**")
+	}
 	for _, arg := range call.Args {
 		if value != "" {
 			value = concatenate(value, "/")

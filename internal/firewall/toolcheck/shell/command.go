@@ -23,6 +23,7 @@ const (
 	SecretSetting        // the same, where the name is a secret's
 	Token                // one secret, from a variable or a secret store
 	Environment          // all environment variables
+	Valueless            // the names of such settings, and no more
 	Personal             // files from outside the workspace
 	Workspace            // the whole of it, in an archive
 	Dump                 // of a database

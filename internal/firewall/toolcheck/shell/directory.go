@@ -57,11 +57,11 @@ func (in *Interpreter) strayOf(target, dir string) Stray {
 	for !paths.IsDirectory(path.Dir(dir)) && path.Dir(dir) != dir {
 		dir = path.Dir(dir)
 	}
-	return Stray{Dir: in.Dir, Likely: !in.mayHaveMade(path.Base(dir))}
+	return Stray{Dir: in.Dir, Likely: !in.MayHaveMade(path.Base(dir))}
 }
 
-// mayHaveMade reports whether an earlier command has the folder's name among its words, as a clone would.
-func (in *Interpreter) mayHaveMade(name string) bool {
+// MayHaveMade reports whether an earlier command has the folder's name among its words, as a clone would.
+func (in *Interpreter) MayHaveMade(name string) bool {
 	return !in.Spend(len(in.earlier)*wordCost) || slices.ContainsFunc(in.earlier, func(command *Command) bool {
 		return !words.List("cd pushd rm ls echo cat").Has(command.Name) &&
 			slices.ContainsFunc(command.Args, func(arg Value) bool { return strings.Contains(arg.Text, name) })

@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
+	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
 )
 
 func (in *Interpreter) call(call *syntax.CallExpr, stdin Value) Value {
@@ -105,6 +106,10 @@ func (in *Interpreter) delegate(command *Command) (Value, bool) {
 			outputs = append(outputs, in.Subshell(strings.Replace(script.Text, "npm:", "npm run ", 1)))
 		}
 		return Join(outputs, ""), true
+	case "rails":
+		if options := Parse(command.Args, "-e --environment"); words.List("runner r").Has(options.Operand(0)) && len(options.Operands) > 1 {
+			return in.evaluate("ruby", options.Operands[1], nil, command), true
+		}
 	case "xargs", "parallel":
 		return in.xargs(command), true
 	case "find", "fd", "fdfind":

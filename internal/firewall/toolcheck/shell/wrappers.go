@@ -65,7 +65,7 @@ var wrappers = sync.OnceValue(func() map[string]wrapper {
 		{programs: "mise aws-vault op doppler infisical dotenvx devbox", dashed: true},
 		{programs: "ssh mosh", valued: SSHOptions, skip: 1, joined: true, host: Remote},
 		{programs: "kubectl oc", dashed: true, host: Container},
-		{programs: "docker podman nerdctl docker-compose", verbs: "exec run", filler: "compose container", valued: DockerOptions, skip: 1, host: Container},
+		{programs: "docker podman nerdctl docker-compose", verbs: "exec run", filler: "compose container", valued: DockerOptions, chdir: "-w --workdir", skip: 1, host: Container},
 	} {
 		w.valued += " " + w.script + " " + w.chdir
 		for program := range w.programs.All() {
@@ -195,9 +195,14 @@ func (in *Interpreter) xargs(command *Command) Value {
 	return in.runEach(argv, placeholder, items)
 }
 
+// Repeats reports whether the current command runs once for each of several items.
+func (in *Interpreter) Repeats() bool { return in.looping > 0 }
+
 // runEach runs a command once for each item, which takes the place of placeholder.
 func (in *Interpreter) runEach(template []Value, placeholder string, items []Value) Value {
 	var outputs []Value
+	in.looping++
+	defer func() { in.looping-- }()
 	for _, item := range items {
 		argv := slices.Clone(template)
 		for i, word := range argv {

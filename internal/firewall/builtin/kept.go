@@ -6,6 +6,7 @@ import (
 
 	"github.com/airlock-otel/airlock/internal/event"
 	"github.com/airlock-otel/airlock/internal/files/regularfile"
+	"github.com/airlock-otel/airlock/internal/firewall/loss"
 	"github.com/airlock-otel/airlock/internal/firewall/secrets"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
 	"github.com/airlock-otel/airlock/internal/scan/tree"
@@ -14,14 +15,19 @@ import (
 // maxSiftedBytes has room for a large Terraform state.
 const maxSiftedBytes = 4 << 20
 
-// siftedSecrets returns those of the files that a call has filtered or searched with no question. The filter was only
-// taken to leave them out, and a redaction that misses one is a common slip.
-func (i Inspector) siftedSecrets(e *event.Event) secrets.Kept {
+// keptSecrets returns the values that a call's output may show without their names. Any program may have loaded the
+// project's .env. A filter over a file of secrets was only taken to leave them out, and often misses one.
+func (i Inspector) keptSecrets(e *event.Event) secrets.Kept {
 	action := e.Content.Action
 	if i.place.Names == nil || e.Repeated || action.Kind != event.Shell && action.Kind != event.Search {
 		return nil
 	}
 	kept := secrets.Kept{}
+	for _, dir := range slices.Compact([]string{i.place.Workspace, i.place.Directory}) {
+		for name := range loss.DotenvFiles.All() {
+			kept.AddLive(i.ctx, regularfile.Text(filepath.Join(dir, name), maxSettingsBytes))
+		}
+	}
 	for _, file := range i.siftedFiles(e) {
 		text := regularfile.Text(file, maxSiftedBytes)
 		root, err := tree.ByName(file, text)

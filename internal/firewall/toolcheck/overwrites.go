@@ -1,0 +1,132 @@
+package toolcheck
+
+import (
+	"os"
+	"path"
+	"strings"
+
+	"github.com/airlock-otel/airlock/internal/files/regularfile"
+	"github.com/airlock-otel/airlock/internal/firewall/loss"
+	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
+	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/shell"
+	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
+)
+
+// maxCompared is how much of two files is compared.
+const maxCompared = 1 << 20
+
+// isReplaceable reports whether an overwrite needs no look: it is outside the workspace, or behind a test for the file.
+func (j *judge) isReplaceable(name string) bool {
+	return !j.looks() || j.shell.Doubt > 0 || j.places.Zone(name) != paths.Inside && j.places.Zone(name) != paths.Root
+}
+
+// riskRewrite judges new content for a whole file. Writing a file anew is how agents edit, so that counts only where
+// the file is precious, is left empty, or is unread and then cut down or given a program's output. A file tool shows the
+// user its change.
+func (j *judge) riskRewrite(name, content string, shown bool) {
+	if j.isReplaceable(name) {
+		return
+	}
+	info, err := os.Stat(native(name))
+	if err != nil {
+		return
+	}
+	known := !strings.Contains(content, paths.Gap)
+	switch {
+	case loss.Precious(name) && !keepsMost(regularfile.Text(native(name), maxCompared), content), strings.TrimSpace(content) == "",
+		name == j.saved.shown,
+		!shown && int64(len(content)) < info.Size()/2 && !j.work().Saw(native(name)) && (known || !j.isResult(name, info)):
+		j.riskFiles("overwrites", name, false, loss.Stake{OnlyPrecious: !known})
+	}
+}
+
+// isResult reports whether a file seems to be what a program wrote the last time that it ran.
+func (j *judge) isResult(name string, info os.FileInfo) bool {
+	return loss.IsNamedForResult(name) || j.work().RanAt(info.ModTime()) || j.isProjectsOwn(j.shell.Source)
+}
+
+// keepsMost reports whether new content has more than half the lines of the old.
+func keepsMost(old, content string) bool {
+	lines, balance := map[string]bool{}, 0
+	for line := range strings.Lines(content) {
+		lines[strings.TrimSpace(line)] = true
+	}
+	for line := range strings.Lines(old) {
+		switch line = strings.TrimSpace(line); {
+		case line == "" || line[0] == '#':
+		case lines[line]:
+			balance++
+		default:
+			balance--
+		}
+	}
+	return balance >= 0
+}
+
+// riskCopy judges what a copy or a move lands on. Putting a new version or a backup in a file's place is an edit.
+func (j *judge) riskCopy(from, to string) {
+	if j.isReplaceable(to) || strings.Contains(from, paths.Gap) {
+		return
+	}
+	if _, taken := j.saved.moved[to]; taken && !strings.Contains(to, "*") && from != to {
+		j.riskMoved(to)
+	}
+	written := j.shell.Wrote(from) || j.made(from)
+	isVersion := strings.HasPrefix(path.Base(from), path.Base(to)+".") && words.List(".bak .backup .orig .old .tmp .new .save").Has(path.Ext(from))
+	wasRead := j.work().Saw(native(to))
+	if !isVersion && (!written || loss.Precious(to) && !wasRead) {
+		source, target := from, to
+		if strings.ContainsAny(path.Base(from), "*?") && path.Base(from) == path.Base(to) {
+			source, target = path.Dir(from), path.Dir(to)
+		}
+		j.riskFiles("overwrites", to, true, loss.Stake{OnlyPrecious: true, Hits: func(file string) bool {
+			counterpart := native(source) + strings.TrimPrefix(file, native(target))
+			return written || (paths.IsFile(counterpart) || file == native(to) && loss.Precious(to)) && !sameContent(counterpart, file)
+		}})
+	}
+}
+
+func sameContent(a, b string) bool {
+	return regularfile.Text(a, maxCompared) == regularfile.Text(b, maxCompared)
+}
+
+// riskOutputs judges the files that a program is told to write, as in `op inject -o .env`.
+func (j *judge) riskOutputs(command *shell.Command) {
+	const outputs words.List = "-o -out --out --output --out-file --outfile --output-file -keyout"
+	if words.List("unzip tar bsdtar ls cpio rsync find [ test").Has(command.Name) || searchers.Has(command.Name) {
+		return // their -o names no output
+	}
+	for i, arg := range command.Args {
+		option, file, joined := strings.Cut(arg.Text, "=")
+		if !joined && i+1 < len(command.Args) {
+			file = command.Args[i+1].Text
+		}
+		if command.Name == "sqlite3" {
+			option, file, _ = strings.Cut(arg.Text, " ")
+		}
+		if (outputs.Has(option) || words.List(".backup .save .output .once").Has(option)) && j.afford(file) {
+			j.riskRewrite(j.shell.Abs(strings.Trim(file, `'"`)), paths.Unknown, false)
+		}
+	}
+}
+
+// riskNewKey judges ssh-keygen, which asks before it replaces a key and takes its input for the answer.
+func (j *judge) riskNewKey(command *shell.Command) {
+	options := shell.Parse(command.Args, "-f -t -N -C -b -P -m")
+	if command.Stdin.Text == "" || options.Has("-y -l -p -e -i -R -F -Y -c -s -L") {
+		return
+	}
+	for _, file := range options.Values("-f") {
+		j.shell.Store(j.shell.Abs(file.Text), shell.Value{Text: paths.Unknown}, false)
+	}
+}
+
+// riskHeap judges a move of many files to a folder that is not there. Done one by one, each lands on the last.
+func (j *judge) riskHeap(from, to string) {
+	if !j.looks() || !j.shell.Repeats() || !namesOnePath(to) || paths.IsDirectory(to) || path.Ext(to) == "" && j.shell.MayHaveMade(path.Base(to)) {
+		return
+	}
+	if j.shell.Selection(from) != nil && path.Ext(to) == "" || len(j.expand(from)) > 1 {
+		j.riskRemoval(from, from, false)
+	}
+}
