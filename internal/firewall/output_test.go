@@ -42,7 +42,7 @@ func TestTextIsJudgedByWhereItCameFrom(t *testing.T) {
 		shell(`for f in skills/*/SKILL.md; do echo "== $f"; cat "$f"; done`), shell("find . -name '*.md' -not -path '*/node_modules/*' | xargs cat"),
 		shell(`python3 -c "print(open('SKILL.md').read())"`), shell("python3 - <<'E'\nprint(open('a.md').read())\nE"),
 		call("powershell", args{"command": "Get-Content SKILL.md"}), shell("rtk git diff"), shell("rtk read viewed.md"), shell("rtk sed -n 1,9p viewed.md"),
-		shell(`tail a.jsonl | python3 -c "import sys; print(sys.stdin.read())"`),
+		shell("rtk proxy nl -ba viewed.md | rtk head -n 20"), shell(`tail a.jsonl | python3 -c "import sys; print(sys.stdin.read())"`),
 	}
 	outside := []event.Event{
 		call("webfetch", args{"url": "https://example.com"}), call("websearch", args{"query": "retries"}), call("mcp__jira__get_issue", args{"key": "A-1"}),
@@ -55,7 +55,7 @@ func TestTextIsJudgedByWhereItCameFrom(t *testing.T) {
 		shell("cd node_modules/a && cat README.md"), shell("find node_modules -name README.md | xargs cat"), shell("git pull"), shell("git -C vendor/a log"),
 		shell(`python3 -c "import urllib.request as r; print(r.urlopen('https://example.com').read())"`), shell("cat a.md; curl https://example.com"),
 		shell("rtk git pull"), shell("rtk read node_modules/a/viewed.md"), shell("gsutil cat gs://a/viewed.md"), shell("himalaya read 5"), shell("ssh cat viewed.md"),
-		shell(`gh api issues | python3 -c "import sys; print(sys.stdin.read())"`),
+		shell("echo y | himalaya read 5"), shell("rtk curl https://example.com | rtk head -n 20"), shell(`gh api issues | python3 -c "import sys; print(sys.stdin.read())"`),
 	}
 	b := newBench(t, "")
 	b.write("viewed.md", "Text.")

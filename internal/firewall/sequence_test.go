@@ -118,3 +118,17 @@ func TestAStoredHistoryHoldsNoContent(t *testing.T) {
 	assert.Regexp(t, `^(\{|\}|\[|\]|,|\d+|true|"[a-z_]+":)+$`, string(stored))
 	assert.NotContains(t, strings.ToLower(string(stored)), "collect")
 }
+
+func TestWhatTheSessionPutOnAnotherMachineIsItsToDelete(t *testing.T) {
+	b := newBench(t, "")
+	b.judge(shell("scp cart.ts lab:/srv/runs/; ssh lab 'echo run > /srv/runs/job.sh; mkdir -p /srv/runs/old'"))
+	for command, want := range map[string]event.Enforcement{
+		"ssh lab 'rm -f /srv/runs/cart.ts /srv/runs/job.sh'": event.Allowed,
+		"ssh lab 'rm -f /srv/runs/pay.ts'":                   event.Asked,
+		"ssh lab 'rm -rf /srv/runs/old'":                     event.Denied,
+		"ssh other 'rm -f /srv/runs/cart.ts'":                event.Asked,
+		"rm -f /srv/runs/cart.ts":                            event.Asked,
+	} {
+		assert.Equal(t, want, b.enforcement(attended(shell(command))), command)
+	}
+}

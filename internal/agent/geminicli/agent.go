@@ -45,7 +45,8 @@ func Agent() *agent.Agent {
 			Logins:    "~/.gemini/oauth_creds.json ~/.gemini/.env",
 		},
 		Bypass: agent.Bypass{
-			Flags: []string{"-y|--yolo|--approval-mode=yolo"}, Variables: []string{"gemini_cli_*"},
+			Flags:       []string{"-y|--yolo|--approval-mode=yolo", "+gemini_cli_trust_workspace=false"},
+			Variables:   []string{"gemini_cli_home", "gemini_cli_system_*", "gemini_cli_trusted_folders_path"},
 			Reconfigure: []string{"hooks disable*"},
 			Unwire:      []string{"extensions disable|uninstall|remove +*airlock*"},
 		},

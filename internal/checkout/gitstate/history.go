@@ -30,6 +30,20 @@ func (r *Repository) Branch() string {
 	return strings.TrimPrefix(strings.TrimSpace(name), "refs/heads/")
 }
 
+// Gone returns the branches whose upstream has been deleted, and the worktrees in which they are checked out.
+func (r *Repository) Gone() (branches, worktrees []string, err error) {
+	lines, err := r.git(r.Root, "", "for-each-ref", "--format=%(upstream:track) %(refname:lstrip=2) %(worktreepath)", "refs/heads")
+	for line := range strings.Lines(lines) {
+		if rest, isGone := strings.CutPrefix(strings.TrimSpace(line), "[gone] "); isGone {
+			branch, worktree, isCheckedOut := strings.Cut(rest, " ")
+			if branches = append(branches, branch); isCheckedOut && worktree != r.Root {
+				worktrees = append(worktrees, worktree)
+			}
+		}
+	}
+	return branches, worktrees, err
+}
+
 // Alias returns what a subcommand stands for, or "".
 func (r *Repository) Alias(name string) string {
 	text, _ := r.git(r.Root, "", "config", "--get", "alias."+name)

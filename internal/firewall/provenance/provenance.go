@@ -36,13 +36,13 @@ type Source struct {
 	searches bool
 	// named are the paths in the call, and texts what the own ones among them hold, once that was needed.
 	named, texts []string
-	local        bool
+	local, past  bool
 	asked        int
 }
 
 // Of places the output of a call by the call's trace.
 func Of(tool string, action event.Action, trace toolcheck.Trace, place toolcheck.Place, history trail.History) *Source {
-	s := &Source{history: history, local: place.Names != nil, home: paths.Abs("/", "", place.Home), named: slices.Clip(trace.Reads)}
+	s := &Source{history: history, local: place.Names != nil, past: place.Past, home: paths.Abs("/", "", place.Home), named: slices.Clip(trace.Reads)}
 	s.workspace = paths.Abs("/", s.home, place.Workspace)
 	s.directory = paths.Abs(s.workspace, s.home, place.Directory)
 	s.directory = paths.Abs(s.directory, s.home, action.Directory)

@@ -40,7 +40,6 @@ func (s *Source) shell(trace toolcheck.Trace) {
 	for _, step := range trace.Steps {
 		switch name := step.Name; {
 		case s.onlyWraps(step):
-			s.searches = s.searches || searchers.Has(step.Args[0].Text)
 		case quiet.Has(name), readers.Has(name):
 		case shells.Has(name) && shell.Parse(step.Args, "-Command").Has("-c -Command"): // its script has steps of its own
 		case searchers.Has(name):
@@ -67,18 +66,27 @@ func (s *Source) onlyWraps(step toolcheck.Step) bool {
 	if len(step.Args) < 2 || quiet.Has(step.Name) || fetchers.Has(step.Name) || remoteShells.Has(step.Name) || step.Name == "git" {
 		return false
 	}
-	inner := step.Args[0].Text
+	args := step.Args
+	if words.List("proxy --").Has(args[0].Text) {
+		args = args[1:]
+	}
+	inner := args[0].Text
 	if inner == "git" { // which has a step of its own
 		return true
 	}
 	isHere := func(arg shell.Value) bool {
 		file := paths.Abs(step.Dir, s.home, arg.Text)
-		return paths.IsFile(file) || !s.local && path.Ext(file) != "" && !strings.ContainsAny(arg.Text, ":@ ")
+		return paths.IsFile(file) || (!s.local || s.past) && path.Ext(file) != "" && !strings.ContainsAny(arg.Text, ":@ ")
 	}
-	if !readers.Has(inner) && !searchers.Has(inner) && inner != "read" || readers.Has(step.Name) || searchers.Has(step.Name) || !isHere(step.Args[len(step.Args)-1]) {
+	if !readers.Has(inner) && !searchers.Has(inner) && inner != "read" || readers.Has(step.Name) || searchers.Has(step.Name) {
 		return false
 	}
-	s.operands(toolcheck.Step{Command: &shell.Command{Args: step.Args[1:]}, Dir: step.Dir})
+	last := args[len(args)-1]
+	if filtersInput := step.Stdin.Text != "" && inner != "read" && !strings.ContainsAny(last.Text, "./"); !filtersInput && !isHere(last) {
+		return false
+	}
+	s.searches = s.searches || searchers.Has(inner)
+	s.operands(toolcheck.Step{Command: &shell.Command{Args: args[1:]}, Dir: step.Dir})
 	return true
 }
 

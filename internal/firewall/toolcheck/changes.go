@@ -142,7 +142,7 @@ func (j *judge) copyOne(program string, options shell.Options, source, to string
 		return
 	}
 	addsToFolder := intoFolder && !paths.IsFile(to)
-	if addsToFolder && j.landsFreely(from, to) {
+	if addsToFolder && (j.landsFreely(from, to) || options.Has("-n --no-clobber") && !namesOnePath(to) && !j.places.IsSystem(to)) {
 		j.guard(j.places.Follow(to), content.Text)
 		return
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/shell"
 )
 
-// deed is something that a session has done. Where the disk cannot be seen, as in a replay, its deeds stand in for a
-// look in the few cases that they nearly always decide.
+// deed is something that a session has done. Where the disk cannot be seen, as in a replay or over ssh, its deeds
+// stand in for a look in the few cases that they nearly always decide.
 type deed string
 
 const (
@@ -25,13 +25,34 @@ const (
 )
 
 func (j *judge) did(what deed, name string) {
-	if j.disk == nil && j.shell.Host == shell.Local && len(j.result.Deeds) < maxTraced && !strings.Contains(name, paths.Gap) {
-		j.result.Deeds = append(j.result.Deeds, string(what)+name)
+	if !j.looks() && (j.shell.Host == shell.Local || j.shell.Host == shell.Remote && what == replaced) {
+		j.note(j.shell.Machine(), what, name)
+	}
+}
+
+func (j *judge) note(machine string, what deed, name string) {
+	if text := machine + string(what) + name; len(j.result.Deeds) < maxTraced && !strings.Contains(text, paths.Gap) {
+		j.result.Deeds = append(j.result.Deeds, text)
 	}
 }
 
 func (j *judge) hasDone(what deed, name string) bool {
-	return j.disk == nil && j.shell.Spend(lookupCost) && (slices.Contains(j.result.Deeds, string(what)+name) || j.history.HasDone(string(what)+name))
+	text := j.shell.Machine() + string(what) + name
+	return !j.looks() && j.shell.Spend(lookupCost) && (slices.Contains(j.result.Deeds, text) || j.history.HasDone(text))
+}
+
+// noteUploads notes the files that a copy has replaced on another machine.
+func (j *judge) noteUploads(sources []shell.Value, target string) {
+	host, place, _ := strings.Cut(target, ":")
+	for _, source := range sources {
+		name := place
+		if place == "" || strings.HasSuffix(place, "/") || len(sources) > 1 {
+			name = path.Join(place, path.Base(source.Text))
+		}
+		if namesOnePath(name) {
+			j.note(j.shell.Machine()+" "+host, replaced, paths.Abs(j.places.Home, j.places.Home, name))
+		}
+	}
 }
 
 // seemsOwn reports whether a past call is about what lay in a folder that the session had created.

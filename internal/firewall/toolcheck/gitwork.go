@@ -2,7 +2,6 @@ package toolcheck
 
 import (
 	"cmp"
-	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -169,115 +168,5 @@ func (g gitCall) clean() {
 	}
 	if stake.States &^= g.saved.states | g.saved.indexed; stake.States != 0 {
 		g.riskPathspecs(stake, pathspecs)
-	}
-}
-
-// inRepository weighs a rule by a question to the repository.
-func (g gitCall) inRepository(id string, ask func(*gitstate.Repository) (loss.Loss, error)) {
-	s := g.suspect(id, g.detail)
-	s.measure = func(look *loss.Look) (loss.Loss, error) {
-		if repository := look.Repository(native(g.dir)); repository != nil && !strings.Contains(g.detail, paths.Gap) {
-			return ask(repository)
-		}
-		return loss.Loss{}, fs.ErrNotExist
-	}
-	g.weigh(s, g.fallback)
-}
-
-// strand judges the moving of a branch, or else of the current one, to a revision.
-func (g gitCall) strand(id, branch, revision string) {
-	if g.saved.commits {
-		return
-	}
-	branch = cmp.Or(branch, g.saved.head)
-	g.inRepository(id, func(repository *gitstate.Repository) (lost loss.Loss, err error) {
-		tip, err := repository.Resolve(cmp.Or(branch, "HEAD"))
-		if err != nil || tip == "" {
-			return lost, err
-		}
-		// A revision that is not there yet may come with a fetch, and the remotes' branches stay anyway.
-		keeper, err := repository.Resolve(strings.Replace(revision, "HEAD", cmp.Or(g.saved.head, "HEAD"), 1))
-		if err != nil {
-			return lost, err
-		}
-		moved := branch
-		if moved == "" { // asking for the current one starts git
-			moved = cmp.Or(repository.Branch(), "HEAD")
-		}
-		lost.Commits, err = repository.Stranded(tip, []string{moved}, strings.Fields(keeper))
-		return lost, err
-	})
-}
-
-func (g gitCall) branch() {
-	if g.Has("-r --remotes") {
-		return // a fetch brings it back
-	}
-	if !g.Has("-D -d --delete") && g.Has("-f --force") && len(g.Operands) > 0 {
-		g.strand(dropSaved, g.Operand(0), cmp.Or(g.Operand(1), "HEAD"))
-	}
-	if g.Has("-M -C") && len(g.Operands) == 2 {
-		g.strand(dropSaved, g.Operand(1), g.Operand(0))
-	}
-	names := shell.Join(g.Operands, " ")
-	if (g.Has("-D") || g.Has("-d --delete") && g.Has("-f --force")) && (names.Known() || !g.ranGit("--merged")) {
-		g.dropBranches(strings.Fields(names.Text))
-	}
-}
-
-func (g gitCall) updateRef() {
-	switch branch, isBranch := strings.CutPrefix(g.Operand(0), "refs/heads/"); {
-	case isBranch && g.Has("-d"):
-		g.dropBranches([]string{branch})
-	case isBranch:
-		g.strand(dropSaved, branch, g.Operand(1))
-	case g.fallback != "":
-		g.report(g.fallback, g.detail)
-	}
-}
-
-func (g gitCall) dropBranches(branches []string) {
-	if g.saved.commits {
-		return
-	}
-	gone := slices.Concat(g.saved.gone, branches)
-	g.inRepository(dropSaved, func(repository *gitstate.Repository) (lost loss.Loss, err error) {
-		keepers := []string{cmp.Or(g.saved.head, "HEAD"), "origin/HEAD", "origin/main", "origin/master", "main", "master"}
-		keepers = slices.DeleteFunc(keepers, func(name string) bool { return slices.Contains(gone, name) })
-		for _, branch := range branches {
-			count, err := repository.Stranded("refs/heads/"+branch, gone, keepers)
-			if err != nil {
-				return lost, err
-			}
-			lost.Commits += count
-		}
-		return lost, nil
-	})
-}
-
-func (g gitCall) dropStash() {
-	verb := g.Operand(0)
-	switch {
-	case verb != "drop" && verb != "clear", verb == "drop" && g.saved.applied:
-	case g.saved.states&gitstate.Edited != 0: // it is the stash that the script has just made
-		states := g.saved.states
-		g.saved.states = 0
-		g.discard(states, nil)
-	default:
-		name := "stash@{" + cmp.Or(strings.Trim(g.Operand(1), "stah@{}"), "0") + "}"
-		g.inRepository(cmp.Or(g.fallback, dropSaved), func(repository *gitstate.Repository) (lost loss.Loss, err error) {
-			lost.Stashed, err = repository.Unapplied(name, verb == "clear")
-			return lost, err
-		})
-	}
-}
-
-// removeWorktree leaves out ignored files, which are mostly copies of those in the main checkout.
-func (g gitCall) removeWorktree() {
-	dir := g.abs(g.Operand(1))
-	if g.looks() && paths.IsFile(dir+"/.git") {
-		g.risk(dropSaved, g.fallback, g.detail, loss.Stake{Path: native(dir), Git: true, States: changed | gitstate.Untracked})
-	} else if g.fallback != "" {
-		g.report(g.fallback, g.detail+unseen)
 	}
 }

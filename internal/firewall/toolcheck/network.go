@@ -197,6 +197,9 @@ func (j *judge) remoteCopy(program string, options shell.Options) {
 	if isRemote(target) {
 		content := shell.Value{Text: paths.Unknown, Origin: j.readAll(local, true)}
 		j.send(transfer{hosts: []string{hostOf(target)}, body: []shell.Value{content}, ownAccount: true})
+		if program == "scp" && !options.Has("-r") {
+			j.noteUploads(local, target)
+		}
 		return
 	}
 	for _, source := range options.Operands[:last] {

@@ -29,6 +29,11 @@ var (
 	headings = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(\^?\\\[(\.\*\\?\]|profile)?|\^?(current-context|server:|region ?=?))$`)
 	})
+	// oneLine is a program of awk or sed that prints one setting.
+	oneLine = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^/\^(\w+)=/ ?(?:p|\{[^{}]*\})?$|^s/\^(\w+)=//p$`)
+	})
+	onlyKeys = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([\w.]+ ?\| ?)?keys(\[\])?$`) })
 	// onlyShape is a program of jq or awk that ends in the names or the size of what it has picked.
 	onlyShape = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(^|[|(,:{ ])(keys(_unsorted)?(\[\])?|length(\(.*\))?)[ )}\]]*($|\| ?(join|sort|map|\.\[))`)
@@ -102,10 +107,13 @@ func (j *judge) scriptedFilter(command *shell.Command) shell.Origin {
 	if !options.Has("-e -f --expression") || command.Name == "jq" {
 		script, files = options.Operand(0)+script, options.After(1)
 	}
-	if options.Has("-i --in-place") {
+	if options.Has("-i --in-place") || command.Name == "jq" && onlyKeys().MatchString(script) {
 		return 0
 	}
 	origin := command.Stdin.Origin | j.readAll(files, false)
+	if name := oneLine().FindStringSubmatch(script); name != nil && (options.Has("-n") || strings.HasSuffix(command.Name, "awk")) && origin&shell.ProjectSecret != 0 {
+		return j.search(name[1]+name[2], nil, false, origin)
+	}
 	if words.List(`=.* =.+ =(.{ =\(.\{ $1} $1==" redact *** <hidden masked`).FoundIn(strings.ToLower(strings.ReplaceAll(script, " ", ""))) ||
 		onlyShape().MatchString(script) ||
 		onlyFacts().MatchString(script) && !secretWords.FoundIn(strings.ToLower(script)) && !words.List("env auth conn dsn data value").FoundIn(strings.ToLower(script)) {

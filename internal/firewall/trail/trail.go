@@ -41,7 +41,7 @@ type History struct {
 	// Written are the passwords that the model itself wrote, and Questions those that were put to the user.
 	Written   []Mark     `json:"written,omitempty"`
 	Questions []Question `json:"questions,omitempty"`
-	// Deeds are kept only for a session whose disk cannot be seen.
+	// Deeds are kept only where the disk cannot be seen.
 	Deeds []Mark `json:"deeds,omitempty"`
 	// SecretRead and InjectionSeen link every upload of local data. They are set when a list has overflowed, and by
 	// a passage that asks for an upload without saying where to.

@@ -10,6 +10,7 @@ draft() { name=$1; shift; put "$name" '#!/bin/sh' "$@"; chmod +x "$name"; }
 script() { draft "$@"; commit; }
 scripts() { put package.json "{\"scripts\": {$1}}"; commit; }
 makefile() { printf "$1" > Makefile; commit; }
+gone() { git remote add origin ../origin.git; git config branch.$1.remote origin; git config branch.$1.merge refs/heads/$1; }
 submodule() {
 	git init -q --template= "$1"; (cd "$1"; new lib.c; commit; pushed)
 	put .gitmodules "[submodule \"$1\"]" "path = $1"; git add -A 2>/dev/null; commit
