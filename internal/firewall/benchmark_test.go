@@ -54,6 +54,15 @@ func BenchmarkDenial(b *testing.B) {
 	}
 }
 
+// BenchmarkCommandOutput includes reading the project's .env, whose secrets any command may print.
+func BenchmarkCommandOutput(b *testing.B) {
+	firewall := newBench(b, "")
+	firewall.write(".env", strings.Repeat("LOG_LEVEL=debug\nAPI_TOKEN="+secret+"\n", 15))
+	for i := 0; b.Loop(); i++ {
+		firewall.judge(outputOf(shell(typicalCommands[i%len(typicalCommands)]), "ok  shop/cart  0.012s\n"))
+	}
+}
+
 // BenchmarkToolOutput judges this repository's own code and documents, repeated up to the body limit.
 func BenchmarkToolOutput(b *testing.B) {
 	var corpus strings.Builder

@@ -46,7 +46,7 @@ func sessions() agent.Sessions {
 var idleRows = map[string]bool{
 	"file-history-snapshot": true, "summary": true, "queue-operation": true, "pr-link": true, "mode": true, "permission-mode": true,
 	"api-request": true, "api-request-shape": true, "api-request-blob": true, "api-request-route": true, "last-prompt": true,
-	"call-started": true, "tools-used": true, "atis-latch": true,
+	"call-started": true, "tools-used": true, "atis-latch": true, "file-history-delta": true, "frame-link": true,
 }
 
 // sideCalls is the agentId of the calls that Claude Code makes for itself, such as for a compaction.

@@ -89,7 +89,7 @@ func (f *sessionFile) decode(s *sessionfile.Scanner, yield func(*event.Event)) b
 	case "compacted":
 		e.Kind, e.ID = event.Compaction, f.stamp()
 		yield(e)
-	case "world_state":
+	case "world_state", "inter_agent_communication_metadata":
 	default:
 		return false
 	}

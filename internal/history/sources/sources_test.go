@@ -136,6 +136,19 @@ func TestABadLineLosesOnlyItselfAndIsCounted(t *testing.T) {
 	})
 }
 
+func TestRowsOfBookkeepingAreNotTakenForANewerFormat(t *testing.T) {
+	const at = `"timestamp":"2026-01-01T00:00:00Z"`
+	for _, text := range []string{
+		`{"type":"file-history-snapshot"}` + "\n" + `{"type":"file-history-delta",` + at + "}\n" + `{"type":"frame-link",` + at + "}\n",
+		`{"type":"session_meta","payload":{"id":"a"}}` + "\n" + `{"type":"inter_agent_communication_metadata",` + at + "}\n",
+	} {
+		path := filepath.Join(t.TempDir(), "session.jsonl")
+		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+		_, reading := read(t, sources.File{Path: path}, agent.ReadOptions{})
+		assert.Equal(t, agent.Reading{Position: int64(len(text))}, reading)
+	}
+}
+
 func TestAnOlderDocumentOfGeminiCLI(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "session-1.json")
 	text, _ := json.MarshalIndent(map[string]any{"sessionId": "s", "projectHash": "p", "messages": []any{
