@@ -58,6 +58,11 @@ func (j *judge) remove(typed string, recursive bool) {
 	if strings.HasSuffix(typed, "/") || strings.HasSuffix(typed, "/.") {
 		target = j.places.Follow(name)
 	}
+	j.removeTarget(typed, target, recursive)
+}
+
+// removeTarget judges a deletion by where it lies, once links are followed.
+func (j *judge) removeTarget(typed, target string, recursive bool) {
 	j.guard(target, removed)
 	parts := j.places.Split(target)
 	if j.shell.Host != shell.Local && databaseFiles().Has(parts) {

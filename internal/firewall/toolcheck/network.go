@@ -202,6 +202,13 @@ func (j *judge) remoteCopy(program string, options shell.Options) {
 		}
 		return
 	}
+	j.copyHere(program, options, local)
+}
+
+// copyHere judges a copy whose target is on this machine, as the local ones of its sources are.
+func (j *judge) copyHere(program string, options shell.Options, local []shell.Value) {
+	last := len(options.Operands) - 1
+	target := options.Operand(last)
 	for _, source := range options.Operands[:last] {
 		if _, file, _ := strings.Cut(source.Text, ":"); isRemote(source.Text) {
 			j.riskRewrite(j.destination(file, target, false), paths.Unknown, false)
