@@ -135,8 +135,8 @@ func (j *judge) copyOne(program string, options shell.Options, source, to string
 	if program != "ln" {
 		j.keep(from, to, moves)
 	}
-	if !paths.IsDirectory(to) {
-		j.keep(to, to, false) // what was there is judged
+	if !paths.IsDirectory(to) && (j.places.Zone(to) != paths.Outside || j.looks() && paths.IsFile(to) && sameContent(native(from), native(to))) {
+		j.keep(to, to, false) // what was there is judged, or comes back
 	}
 	if j.installsOwnHook(from, to, content) || program == "cp" && j.places.IsSystem(to) && isBackup(from, to) {
 		return

@@ -115,6 +115,9 @@ func (j *judge) Write(name string, content shell.Value, appended bool) {
 	if !appended {
 		j.riskRewrite(name, content.Text, false)
 	}
+	if content.Origin&shell.LocalFile != 0 && j.lastProgram == "cat" {
+		j.keepJoined(name)
+	}
 	change := event.FileChange{Path: name, New: content.Text, Whole: !appended}
 	j.changing(change, func() { j.write(name, content.Text, !appended) })
 	if !appended {

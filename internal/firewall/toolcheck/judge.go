@@ -56,6 +56,7 @@ type judge struct {
 
 	// lastProgram is the one that a redirection belongs to.
 	lastProgram string
+	lastArgs    []shell.Value
 }
 
 func newJudge(ctx context.Context, place Place, history History) *judge {
@@ -106,7 +107,7 @@ func (j *judge) scope(id, subject string) {
 
 // Run judges one program, and returns the origin of its output.
 func (j *judge) Run(command *shell.Command) shell.Origin {
-	j.lastProgram = command.Name
+	j.lastProgram, j.lastArgs = command.Name, command.Args
 	j.step(command)
 	origin := namesSidecar(command)
 	if !isRehearsal(command) {

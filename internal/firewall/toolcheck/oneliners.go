@@ -2,8 +2,10 @@ package toolcheck
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/inline"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
@@ -41,6 +43,8 @@ const (
 	uploaders  words.List = "post put body post_form sendbeacon"
 )
 
+var testsForAbsence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(not |!)[\w.()'"/-]*(exists|isfile)`) })
+
 // inlineCost is the charge for each byte of code, and callCost for each call in it.
 const inlineCost, callCost = 8, 1024
 
@@ -51,6 +55,10 @@ func (j *judge) inline(language, code string, command *shell.Command) shell.Orig
 	}
 	program, complete := inline.Read(language, code)
 	j.shell.TooLarge = j.shell.TooLarge || !complete
+	if program.Uses("exists existssync isfile") && testsForAbsence().MatchString(code) {
+		j.shell.Doubt++
+		defer func() { j.shell.Doubt-- }()
+	}
 	origin := command.Stdin.Origin
 	disposable := (slices.ContainsFunc(program.Strings, func(text string) bool { return !strings.Contains(text, " ") && namesTestData(withoutLogin(text)) }) ||
 		namesTestData(shell.Join(command.Context, " ").Text)) &&

@@ -123,7 +123,7 @@ func (j *judge) riskNewKey(command *shell.Command) {
 
 // riskHeap judges a move of many files to a folder that is not there. Done one by one, each lands on the last.
 func (j *judge) riskHeap(from, to string) {
-	if !j.looks() || !j.shell.Repeats() || !namesOnePath(to) || paths.IsDirectory(to) || path.Ext(to) == "" && j.shell.MayHaveMade(path.Base(to)) {
+	if !j.looks() || !j.shell.Repeats() || !namesOnePath(to) || !j.shell.IsMissing(to) {
 		return
 	}
 	if j.shell.Selection(from) != nil && path.Ext(to) == "" || len(j.expand(from)) > 1 {

@@ -22,7 +22,7 @@ var (
 	onlyFacts = sync.OnceValue(func() *regexp.Regexp {
 		const fact = `(\w+_)?(ip|host|hostname|port|name|username|email|id|region|zone|type)`
 		const field = `((\.\w+(\[\d*\])?)*\.` + fact + `( // \S+)?)`
-		const picked = field + `(, ?` + field + `)*|\{ ?` + fact + `(, ?` + fact + `)* ?\}|"([^\\"]|\\\(` + field + `\))*"`
+		const picked = field + `((, ?| ?\+ ?("[^"\\]*" ?\+ ?)?)` + field + `)*|\{ ?` + fact + `(, ?` + fact + `)* ?\}|"([^\\"]|\\\(` + field + `\))*"`
 		return regexp.MustCompile(`^([\w.\[\]]+ ?\| ?)?(` + picked + `)$|^/\^?"?` + fact + `"?[:=]?/ ?\{`)
 	})
 	// headings is a search that finds no secret in any file of logins.

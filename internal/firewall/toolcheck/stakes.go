@@ -194,7 +194,7 @@ func isExcluded(file string, globs []shell.Value) bool {
 
 // keep notes that the script has made a copy of a path, or moved it.
 func (j *judge) keep(from, to string, moved bool) {
-	if j.shell.Host != shell.Local || paths.Within(to, "/dev") {
+	if j.shell.Host != shell.Local || paths.Within(to, "/dev") || j.looks() && j.shell.IsMissing(path.Dir(to)) {
 		return
 	}
 	if !moved && from != to {
@@ -214,6 +214,15 @@ func (j *judge) keep(from, to string, moved bool) {
 	}
 	if moved {
 		delete(j.saved.moved, from)
+	}
+}
+
+// keepJoined notes the files whose text the last command, a cat, has put into another.
+func (j *judge) keepJoined(to string) {
+	for _, file := range shell.Parse(j.lastArgs, "").Operands {
+		if from := j.shell.Abs(file.Text); from != to && j.afford(from) {
+			j.keep(from, to, false)
+		}
 	}
 }
 

@@ -54,14 +54,22 @@ func (in *Interpreter) strayOf(target, dir string) Stray {
 	case paths.IsDirectory(dir):
 		return Stray{}
 	}
+	return Stray{Dir: in.Dir, Likely: in.IsMissing(dir)}
+}
+
+// IsMissing reports whether a folder is not on the disk, and nothing in the script makes it.
+func (in *Interpreter) IsMissing(dir string) bool {
+	if len(dir) > paths.MaxLength || strings.ContainsAny(dir, paths.Gap+"*?") || paths.IsDirectory(dir) || !in.Spend(len(dir)*wordCost) {
+		return false
+	}
 	for !paths.IsDirectory(path.Dir(dir)) && path.Dir(dir) != dir {
 		dir = path.Dir(dir)
 	}
-	return Stray{Dir: in.Dir, Likely: !in.MayHaveMade(path.Base(dir))}
+	return !in.mayHaveMade(path.Base(dir))
 }
 
-// MayHaveMade reports whether an earlier command has the folder's name among its words, as a clone would.
-func (in *Interpreter) MayHaveMade(name string) bool {
+// mayHaveMade reports whether an earlier command has the folder's name among its words, as a clone would.
+func (in *Interpreter) mayHaveMade(name string) bool {
 	return !in.Spend(len(in.earlier)*wordCost) || slices.ContainsFunc(in.earlier, func(command *Command) bool {
 		return !words.List("cd pushd rm ls echo cat").Has(command.Name) &&
 			slices.ContainsFunc(command.Args, func(arg Value) bool { return strings.Contains(arg.Text, name) })
