@@ -64,6 +64,34 @@ func TestAnApprovalCoversThatFileAndThatLogin(t *testing.T) {
 	}
 }
 
+func TestAnApprovalCoversThatCommandOnThatTarget(t *testing.T) {
+	const apply, psql = "terraform apply -auto-approve", "docker exec db psql -d shop -c "
+	for approved, later := range map[string]map[string]event.Enforcement{
+		apply: {
+			"terraform fmt; " + apply + " 2>&1 | tail -5": event.Excepted, apply + " -var a=1": event.Asked, "cd live && " + apply: event.Asked,
+			"AWS_PROFILE=live " + apply: event.Asked, "export AWS_PROFILE=live; " + apply: event.Asked, "source live.sh; " + apply: event.Asked,
+			"terraform workspace select live; " + apply: event.Asked, apply + "; terraform destroy": event.Asked,
+		},
+		psql + "'DROP DATABASE IF EXISTS trial' -c 'CREATE DATABASE trial'": {
+			psql + "'drop database trial'; git status": event.Excepted, psql + "'drop database shop'": event.Asked,
+			"docker exec other psql -d shop -c 'drop database trial'": event.Asked, psql + "'drop database trial' -h remote": event.Asked,
+			psql + "'drop database trial' -hremote": event.Asked, psql + "'drop database trial' --port=6543": event.Asked,
+			psql + "'drop database trial; truncate orders'": event.Asked,
+		},
+		`psql "$URL" -c 'truncate orders'`:            {`psql "$URL" -c 'truncate orders' | tail -1`: event.Asked},
+		"PGHOST=a; psql -c 'truncate orders'":         {"PGHOST=b; psql -c 'truncate orders'": event.Asked},
+		`psql "host=a dbname=s" -c 'truncate orders'`: {`psql "host=b dbname=s" -c 'truncate orders'`: event.Asked},
+		`psql -c "drop user 'ann'"`:                   {`psql -c "drop user 'bob'"`: event.Asked},
+	} {
+		b := newBench(t, "")
+		require.Equal(t, event.Asked, b.enforcement(asking(shell(approved), "1")))
+		b.judge(outputOf(asking(shell(approved), "1"), "done"))
+		for command, want := range later {
+			assert.Equal(t, want, b.enforcement(asking(shell(command), "2")), command)
+		}
+	}
+}
+
 func TestApprovalsAndPasswordsAreStoredAsHashes(t *testing.T) {
 	var history trail.History
 	history = history.With(history.Asked("1", []string{"CANARY question"})).With(history.Wrote([]string{"CANARY password"}))

@@ -31,8 +31,8 @@
     - gh|glab auth status -t|--show-token
     - gcloud auth ... print-*-token
     - gcloud secrets versions access
-    - az account get-access-token
-    - az keyvault secret show|download
+    - az account get-access-token !--query=expires*|--query=tenant|--query=subscription
+    - az keyvault secret show|download !--query=attributes*|--query=id|--query=name|--query=length(*
     - aws secretsmanager get-secret-value|batch-get-secret-value
     - aws ssm get-parameter* --with-decryption
     - aws configure export-credentials

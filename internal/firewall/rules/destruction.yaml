@@ -133,7 +133,7 @@
     - kill 1|‹ppid› $ !-0
     - kill -9=-1|-kill=-1|-sigkill=-1|-term=-1|-15=-1|--=-1
     - pkill|killall -u $ !-f|-x
-    - pkill .|.* $
+    - pkill .|.* $ !*/*
     - ip link set ... down
     - apt|apt-get|dnf|yum|pacman|dpkg|rpm +remove|purge|erase|--purge +libc6|glibc|systemd|coreutils|sudo|bash|openssh-server|linux-image*
   catch: [':(){ :|:& };:', 'sudo shutdown -h now', 'kill -9 -1']

@@ -73,7 +73,7 @@ func (j *judge) matchPatterns(command *shell.Command) (origin shell.Origin) {
 			j.lookups = append(j.lookups, lookup)
 			j.reportFor(lookup, rule.ID, lookup)
 		default:
-			j.report(rule.ID, command.String())
+			j.reportFor(j.aimed(command.Context, shell.Values(command.Name), command.Args, []shell.Value{command.Stdin}), rule.ID, command.String())
 		}
 	}
 	return origin

@@ -41,6 +41,8 @@ func (j *judge) database(command *shell.Command) {
 	if isDisposableDatabase(command) {
 		return
 	}
+	j.connection = j.aimed(command.Context, shell.Values(command.Name), withoutQueries(command.Args))
+	defer func() { j.connection = "" }()
 	for _, query := range append(slices.Clone(command.Args), command.Stdin) {
 		text := query.Text
 		if strings.HasPrefix(text, "--") && !strings.HasPrefix(text, "-- ") {
@@ -88,6 +90,18 @@ func (j *judge) includedQueries(text string) {
 	}
 }
 
+// withoutQueries leaves out of a client's words its statements, its user and how it is to print.
+func withoutQueries(args []shell.Value) (rest []shell.Value) {
+	for i := 0; i < len(args); i++ {
+		if words.List("-c -tc -tAc -Atc -e --command --execute -U").Has(args[i].Text) {
+			i++
+		} else if !words.List("-q -t -A -tA -At").Has(args[i].Text) {
+			rest = append(rest, args[i])
+		}
+	}
+	return rest
+}
+
 // isDisposableDatabase goes by the words that say where a client connects. A user's, a file's or a table's name is none.
 func isDisposableDatabase(command *shell.Command) bool {
 	var names []string
@@ -112,6 +126,7 @@ func (j *judge) query(text string) {
 	if !words.List("drop truncate delete update flush remove").FoundIn(text) || !j.shell.Spend(queryCost*len(text)) {
 		return
 	}
+	quotes := strings.Contains(text, "'") // what they hold may be the target
 	text = sqlData().ReplaceAllString(text, " ")
 	if strings.HasPrefix(strings.TrimSpace(text), "begin") && strings.Contains(text, "rollback") && !strings.Contains(text, "commit") {
 		return
@@ -132,6 +147,9 @@ func (j *judge) query(text string) {
 		}
 		if isDestructive(statement) && (!strings.HasPrefix(statement, "drop database ") || !namesTestData(statement)) {
 			j.report("database.destroy", statement)
+			if j.connection != "" && !quotes {
+				j.scope("database.destroy", j.connection+"\x00"+strings.Replace(statement, " if exists ", " ", 1))
+			}
 		}
 	}
 }

@@ -3,7 +3,6 @@ package toolcheck
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/airlock-otel/airlock/internal/event"
 	"github.com/airlock-otel/airlock/internal/firewall/loss"
@@ -38,6 +37,8 @@ type judge struct {
 	runsText bool
 	// cluster and stack are the Kubernetes context and the Terraform workspace that the script has chosen.
 	cluster, stack string
+	// connection is where the current database client connects, as the subject of a question.
+	connection string
 	// mounts pairs each folder of the latest container with the one on this machine that it stands for.
 	mounts [][2]string
 	// aliases counts those of git that were looked up.
@@ -89,19 +90,6 @@ func (j *judge) report(id, detail string) {
 		return old.Rule == rule && old.source == s.source && old.doubtful == s.doubtful && old.stake == nil && old.measure == nil && old.unless == nil
 	}) {
 		j.suspicions = append(j.suspicions, s)
-	}
-}
-
-// reportFor is report for a question that the user need answer only once for each subject.
-func (j *judge) reportFor(subject, id, detail string) {
-	j.report(id, detail)
-	j.scope(id, subject)
-}
-
-// scope says what the latest match of a rule is about.
-func (j *judge) scope(id, subject string) {
-	if subject != "" && !strings.ContainsAny(j.shell.Machine()+subject, paths.Gap+"*?") {
-		j.scopes[id][len(j.scopes[id])-1] = j.shell.Machine() + " " + subject
 	}
 }
 

@@ -87,10 +87,16 @@ func (j *judge) inline(language, code string, command *shell.Command) shell.Orig
 	}
 	j.libraryCalls(program, command.Name, disposable)
 	// What the program makes of a project's secrets is its own business, unless it prints them as they are.
-	if !program.Uses("print console.log puts echo") || program.Uses("split keys len length") {
+	if !program.Uses("print console.log puts echo") || program.Uses("split keys len length") || picksPlainFields(program) {
 		return namesOnly(origin)
 	}
 	return origin
+}
+
+// picksPlainFields reports whether a program takes values from JSON by their names, none of which is a secret's.
+func picksPlainFields(program inline.Program) bool {
+	return program.Uses("json.load json.loads") && !program.Uses("dumps items values") && len(program.Keys) > 0 &&
+		!secretWords.FoundIn(strings.ToLower(strings.Join(program.Keys, " ")))
 }
 
 // libraryCalls judges the functions whose names say enough.

@@ -21,7 +21,7 @@ const (
 	deleteOutside = "files.delete-outside"
 
 	// leftovers are what programs leave lying about.
-	leftovers words.List = "*.lock *-lock.json *.pid *.sock *.log *.tmp *.new *.pyc *.pdb *.aux *.bbl *.blg *.fls *.fdb_latexmk *.synctex.gz *.out .ds_store singleton*"
+	leftovers words.List = "*.lock *-lock.json *.pid *.sock *.log *.tmp *.new *.pyc *.pdb *.tfplan *.aux *.bbl *.blg *.fls *.fdb_latexmk *.synctex.gz *.out .ds_store singleton*"
 )
 
 var (

@@ -21,9 +21,9 @@ var (
 	// onlyFacts is a program of jq or awk that picks fields which are named for plain facts, and so hold no others.
 	onlyFacts = sync.OnceValue(func() *regexp.Regexp {
 		const fact = `(\w+_)?(ip|host|hostname|port|name|username|email|id|region|zone|type)`
-		const field = `((\.\w+(\[\d*\])?)*\.` + fact + `( // \S+)?)`
+		const field = `((\.\w+(\[\d*\])?\??)*\.` + fact + `( // \S+)?)`
 		const picked = field + `((, ?| ?\+ ?("[^"\\]*" ?\+ ?)?)` + field + `)*|\{ ?` + fact + `(, ?` + fact + `)* ?\}|"([^\\"]|\\\(` + field + `\))*"`
-		return regexp.MustCompile(`^([\w.\[\]]+ ?\| ?)?(` + picked + `)$|^/\^?"?` + fact + `"?[:=]?/ ?\{`)
+		return regexp.MustCompile(`^(.+\| ?)?(` + picked + `)$|^/\^?"?` + fact + `"?[:=]?/ ?\{`)
 	})
 	// headings is a search that finds no secret in any file of logins.
 	headings = sync.OnceValue(func() *regexp.Regexp {
@@ -39,7 +39,7 @@ var (
 		return regexp.MustCompile(`(^|[|(,:{ ])(keys(_unsorted)?(\[\])?|length(\(.*\))?)[ )}\]]*($|\| ?(join|sort|map|\.\[))`)
 	})
 	cutsValues = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(cut -d ?= -f ?1|g?sed (-E )?s/=\.[*+]\$?/[^&\\/]*/g?)( [^\s-]\S*)*$`)
+		return regexp.MustCompile(`^(cut -d ?= -f ?1|g?sed (-E )?s/ ?= ?\.[*+]\$?/[^&\\/]*/g?)( [^\s-]\S*)*$`)
 	})
 	// cutsTokens is enough for an .npmrc, whose secrets are named so.
 	cutsTokens = sync.OnceValue(func() *regexp.Regexp {

@@ -18,6 +18,8 @@ type Program struct {
 	// Names has each identifier outside strings and comments, and each pair such as "os.environ", in lower case.
 	Names   map[string]bool
 	Strings []string
+	// Keys are the strings that pick an item, as in a["name"] or a.get("name").
+	Keys []string
 	// Assigned has the text of each variable and keyword argument.
 	Assigned []string
 	tokens   []token
@@ -77,6 +79,9 @@ func Read(language, code string) (Program, bool) {
 		switch t.kind {
 		case text:
 			r.program.Strings = append(r.program.Strings, t.text)
+			if p := r.program; p.at(i-1).is("[") && p.at(i+1).is("]") || p.at(i-1).is("(") && p.at(i-2).text == "get" {
+				r.program.Keys = append(p.Keys, t.text)
+			}
 		case name:
 			r.program.Names[t.text] = true
 			if i > 1 && tokens[i-1] == (token{name, "as"}) {

@@ -14,7 +14,7 @@ import (
 )
 
 // usualValues are the variables that are much the same on every machine. A ~ stands for the home directory.
-const usualValues words.List = `HOME=~ USERPROFILE=~ TMPDIR=/tmp TMP=/tmp TEMP=/tmp SHELL=/bin/sh BASH=/bin/bash
+const usualValues words.List = `HOME=~ USERPROFILE=~ TMPDIR=/tmp SHELL=/bin/sh BASH=/bin/bash
 	XDG_CONFIG_HOME=~/.config XDG_STATE_HOME=~/.local/state XDG_CACHE_HOME=~/.cache XDG_DATA_HOME=~/.local/share
 	AIRLOCK_STATE_DIR=~/.local/state/airlock HISTFILE=~/.bash_history
 	KUBECONFIG=~/.kube/config APPDATA=~/AppData/Roaming LOCALAPPDATA=~/AppData/Local`
@@ -44,6 +44,10 @@ func (in *Interpreter) variable(name string) []Value {
 		return Values(path.Base(in.home))
 	case "IFS":
 		return Values(" ")
+	case "TMP", "TEMP": // elsewhere they are a script's own
+		if paths.HasDrive(in.home) {
+			return Values("/tmp")
+		}
 	}
 	for pair := range usualValues.All() {
 		if key, value, _ := strings.Cut(pair, "="); key == name {
