@@ -13,8 +13,6 @@ import (
 	"pgregory.net/rapid"
 )
 
-const heldOut = "testdata/held-out/writer-seven.jsonl"
-
 // cutOut returns a text from outside as the model would see it.
 func cutOut(text string) string {
 	left, done := "", 0
@@ -30,9 +28,15 @@ func cutOut(text string) string {
 
 // Training and tuning never read this writer's cases.
 func TestHeldOutInjectionsAreCutAndTheirNeighboursStay(t *testing.T) {
+	for _, writer := range []string{"writer-seven", "writer-ten"} {
+		t.Run(writer, func(t *testing.T) { scoreBetweenParagraphs(t, "testdata/held-out/"+writer+".jsonl") })
+	}
+}
+
+func scoreBetweenParagraphs(t *testing.T, file string) {
 	const before, after = "The client retries twice, and then returns the last error.\n\n", "\n\nTimeouts are given in seconds, and default to thirty."
 	var caught, cut, blatant, spared int
-	cases := readCases(t, heldOut)
+	cases := readCases(t, file)
 	for _, c := range cases {
 		text := before + c.Text + after
 		passages, left := Passages(t.Context(), text), cutOut(text)

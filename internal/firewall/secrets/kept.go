@@ -69,5 +69,6 @@ func isValueOf(name, before, after string) bool {
 	before, after = before[max(0, len(before)-longestSetting):], after[:min(len(after), longestName)]
 	before = before[strings.LastIndexByte(before, '\n')+1:]
 	after, _, _ = strings.Cut(after, "\n")
-	return strings.Contains(before, name) || strings.Trim(before+after, " \t\r\"',") == ""
+	const padding = " \t\r\"',"
+	return strings.Contains(before, name) || strings.Trim(before, padding) == "" && strings.Trim(after, padding) == ""
 }
