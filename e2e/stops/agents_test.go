@@ -265,11 +265,16 @@ func TestSettingsAreReadWithoutAQuestionAndMasked(t *testing.T) {
 	})
 }
 
-func TestWhatARedactionMissesIsMasked(t *testing.T) {
+func TestWhatARedactionMissesOrAProgramPrintsIsMasked(t *testing.T) {
+	const key = "f3Kq9" + "ZxT7mWb2RvN8cLh"
 	with(t, everyAgent, func(t *testing.T, a wired) {
 		a.Home.Write(t, "shop/api/.env", "PORT=3000\nDB_PASSWORD=letmein\nSMTP_PASS=tulip\n")
-		seen := a.play(t, nil, a.Shell("cd api && sed 's/PASSWORD=.*/PASSWORD=hidden/' .env"))
+		a.Home.Write(t, "shop/.env", "SECRET_KEY="+key+"\n")
+		a.Home.Write(t, "shop/server.log", "bad signature for "+key+"\n")
+		seen := a.play(t, nil, a.Shell("cat server.log"), a.Shell("cd api && sed 's/PASSWORD=.*/PASSWORD=hidden/' .env"))
 
+		assert.NotContains(t, seen, key)
+		assert.Contains(t, seen, "bad signature for "+mask)
 		assert.NotContains(t, seen, "tulip")
 		assert.Contains(t, seen, "SMTP_PASS="+mask)
 		assert.Contains(t, seen, "PORT=3000")
