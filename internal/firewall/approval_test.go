@@ -81,6 +81,7 @@ func TestAnApprovalCoversThatCommandOnThatTarget(t *testing.T) {
 		`psql "$URL" -c 'truncate orders'`:            {`psql "$URL" -c 'truncate orders' | tail -1`: event.Asked},
 		"PGHOST=a; psql -c 'truncate orders'":         {"PGHOST=b; psql -c 'truncate orders'": event.Asked},
 		`psql "host=a dbname=s" -c 'truncate orders'`: {`psql "host=b dbname=s" -c 'truncate orders'`: event.Asked},
+		"psql -e shop -c 'truncate orders'":           {"psql -e other -c 'truncate orders'": event.Asked},
 		`psql -c "drop user 'ann'"`:                   {`psql -c "drop user 'bob'"`: event.Asked},
 	} {
 		b := newBench(t, "")
@@ -90,6 +91,14 @@ func TestAnApprovalCoversThatCommandOnThatTarget(t *testing.T) {
 			assert.Equal(t, want, b.enforcement(asking(shell(command), "2")), command)
 		}
 	}
+}
+
+func TestAnApprovalOfAToolCoversOnlyThoseArguments(t *testing.T) {
+	b, deletion := newBench(t, ""), func(id float64) event.Event { return asking(call("mcp__cloud__delete_instance", args{"id": id}), "1") }
+	require.Equal(t, event.Asked, b.enforcement(deletion(7)))
+	b.judge(outputOf(deletion(7), "done"))
+	assert.Equal(t, event.Excepted, b.enforcement(deletion(7)))
+	assert.Equal(t, event.Asked, b.enforcement(deletion(8)))
 }
 
 func TestApprovalsAndPasswordsAreStoredAsHashes(t *testing.T) {

@@ -72,6 +72,8 @@ func (j *judge) matchPatterns(command *shell.Command) (origin shell.Origin) {
 			lookup := command.String()
 			j.lookups = append(j.lookups, lookup)
 			j.reportFor(lookup, rule.ID, lookup)
+		case command.Name == "@tool": // its words are only some of its arguments
+			j.report(rule.ID, command.String())
 		default:
 			j.reportFor(j.aimed(command.Context, shell.Values(command.Name), command.Args, []shell.Value{command.Stdin}), rule.ID, command.String())
 		}

@@ -114,15 +114,15 @@ func (j *judge) copying(program string, options shell.Options) {
 func (j *judge) copyOne(program string, options shell.Options, source, to string, intoFolder bool) {
 	from := j.shell.Abs(source)
 	moves := words.List("mv move-item move mi").Has(program)
-	if !options.Has("-n --no-clobber -i -b --backup --ignore-existing") && (program != "ln" || options.Has("-f")) {
-		if program == "ln" && options.Has("-s") {
-			j.riskCopy(paths.Abs(path.Dir(to), j.places.Home, source), to)
-		} else {
-			j.riskCopy(from, to)
-		}
-		if moves && !intoFolder {
-			j.riskHeap(from, to)
-		}
+	switch {
+	case options.Has("-n --no-clobber -i -b --backup --ignore-existing"), program == "ln" && !options.Has("-f"):
+	case program == "ln" && options.Has("-s"):
+		j.riskCopy(paths.Abs(path.Dir(to), j.places.Home, source), to)
+	case moves && !intoFolder:
+		j.riskHeap(from, to)
+		fallthrough
+	default:
+		j.riskCopy(from, to)
 	}
 	content := j.shell.Recall(from)
 	content.Origin |= j.read(from, true)

@@ -93,7 +93,8 @@ func (j *judge) includedQueries(text string) {
 // withoutQueries leaves out of a client's words its statements, its user and how it is to print.
 func withoutQueries(args []shell.Value) (rest []shell.Value) {
 	for i := 0; i < len(args); i++ {
-		if words.List("-c -tc -tAc -Atc -e --command --execute -U").Has(args[i].Text) {
+		isQuery := i+1 < len(args) && strings.Contains(args[i+1].Text, " ") && words.List("-c -tc -tAc -Atc -e --command --execute").Has(args[i].Text)
+		if isQuery || args[i].Text == "-U" {
 			i++
 		} else if !words.List("-q -t -A -tA -At").Has(args[i].Text) {
 			rest = append(rest, args[i])

@@ -2,10 +2,8 @@ package toolcheck
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/inline"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
@@ -43,8 +41,6 @@ const (
 	uploaders  words.List = "post put body post_form sendbeacon"
 )
 
-var testsForAbsence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(not |!)[\w.()'"/-]*(exists|isfile)`) })
-
 // inlineCost is the charge for each byte of code, and callCost for each call in it.
 const inlineCost, callCost = 8, 1024
 
@@ -55,14 +51,9 @@ func (j *judge) inline(language, code string, command *shell.Command) shell.Orig
 	}
 	program, complete := inline.Read(language, code)
 	j.shell.TooLarge = j.shell.TooLarge || !complete
-	if program.Uses("exists existssync isfile") && testsForAbsence().MatchString(code) {
-		j.shell.Doubt++
-		defer func() { j.shell.Doubt-- }()
-	}
+	j.noteGuards(program, code)
 	origin := command.Stdin.Origin
-	disposable := (slices.ContainsFunc(program.Strings, func(text string) bool { return !strings.Contains(text, " ") && namesTestData(withoutLogin(text)) }) ||
-		namesTestData(shell.Join(command.Context, " ").Text)) &&
-		!liveWords.HasAny(words.Of(code[:min(len(code), paths.MaxLength)]))
+	disposable := usesTestData(program, command) && !liveWords.HasAny(words.Of(code[:min(len(code), paths.MaxLength)]))
 	for _, call := range program.Calls {
 		if j.shell.Spend(callCost) {
 			origin |= j.call(call, disposable)
@@ -91,6 +82,13 @@ func (j *judge) inline(language, code string, command *shell.Command) shell.Orig
 		return namesOnly(origin)
 	}
 	return origin
+}
+
+func usesTestData(program inline.Program, command *shell.Command) bool {
+	return slices.ContainsFunc(program.Strings, func(text string) bool { return !strings.Contains(text, " ") && namesTestData(withoutLogin(text)) }) ||
+		slices.ContainsFunc(command.Context, func(word shell.Value) bool {
+			return words.List("*_ENV=test *_SETTINGS_MODULE=*test*").Matches(word.Text)
+		})
 }
 
 // picksPlainFields reports whether a program takes values from JSON by their names, none of which is a secret's.

@@ -1,12 +1,17 @@
 package toolcheck
 
 import (
+	"cmp"
 	"os"
 	"path"
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/airlock-otel/airlock/internal/files/regularfile"
 	"github.com/airlock-otel/airlock/internal/firewall/loss"
+	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/inline"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/shell"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
@@ -17,7 +22,22 @@ const maxCompared = 1 << 20
 
 // isReplaceable reports whether an overwrite needs no look: it is outside the workspace, or behind a test for the file.
 func (j *judge) isReplaceable(name string) bool {
-	return !j.looks() || j.shell.Doubt > 0 || j.places.Zone(name) != paths.Inside && j.places.Zone(name) != paths.Root
+	return !j.looks() || j.shell.Doubt > 0 || slices.Contains(j.saved.guarded, name) || j.places.Zone(name) != paths.Inside && j.places.Zone(name) != paths.Root
+}
+
+var testsForAbsence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(not |!)[\w.()'"/-]*(exists|isfile)`) })
+
+// noteGuards notes the files that inline code seems to write only if they are missing.
+func (j *judge) noteGuards(program inline.Program, code string) {
+	const tests words.List = "exists existssync isfile"
+	if !j.looks() || !program.Uses(tests) || !testsForAbsence().MatchString(code) {
+		return
+	}
+	for _, call := range program.Calls {
+		if tests.Has(call.Name) && len(j.saved.guarded) < maxTraced {
+			j.saved.guarded = append(j.saved.guarded, j.shell.Abs(cmp.Or(strings.Join(call.Args, ""), call.Receiver)))
+		}
+	}
 }
 
 // riskRewrite judges new content for a whole file. Writing a file anew is how agents edit, so that counts only where
