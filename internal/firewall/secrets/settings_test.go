@@ -89,3 +89,14 @@ func FuzzFindInSettings(f *testing.F) {
 		assert.Equal(t, strings.Count(text, "\n"), strings.Count(Mask(text, FindInSettings(t.Context(), text)), "\n"))
 	})
 }
+
+func FuzzKept(f *testing.F) {
+	f.Add("A=1\nDB_PASSWORD = letmein\r\nU=a://b:Vq8rT2mXw7@d\n", "DB_PASSWORD: letmein\nletmein\nVq8rT2mXw7")
+	f.Fuzz(func(t *testing.T, file, text string) {
+		kept := Kept{}
+		kept.AddLines(file)
+		kept.AddLive(t.Context(), file)
+		masked := Mask(text, kept.FindWith(t.Context(), text, Find(t.Context(), text)))
+		assert.Equal(t, strings.Count(text, "\n"), strings.Count(masked, "\n"))
+	})
+}

@@ -99,7 +99,7 @@ func Read(language, code string) (Program, bool) {
 	program := r.takeTurn()
 	for r.turn = 1; r.turn < min(r.turns, maxTurns); r.turn++ {
 		for i, call := range r.takeTurn().Calls {
-			if first := program.Calls[min(i, len(program.Calls)-1)]; call.Receiver != first.Receiver || !slices.Equal(call.Args, first.Args) {
+			if i >= len(program.Calls) || call.Receiver != program.Calls[i].Receiver || !slices.Equal(call.Args, program.Calls[i].Args) {
 				program.Calls = append(program.Calls, call)
 			}
 		}
