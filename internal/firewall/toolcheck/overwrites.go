@@ -5,7 +5,6 @@ import (
 	"os"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -22,7 +21,7 @@ const maxCompared = 1 << 20
 
 // isReplaceable reports whether an overwrite needs no look: it is outside the workspace, or behind a test for the file.
 func (j *judge) isReplaceable(name string) bool {
-	return !j.looks() || j.shell.Doubt > 0 || slices.Contains(j.saved.guarded, name) || j.places.Zone(name) != paths.Inside && j.places.Zone(name) != paths.Root
+	return !j.looks() || j.shell.Doubt > 0 || j.shell.Guarded[name] || j.places.Zone(name) != paths.Inside && j.places.Zone(name) != paths.Root
 }
 
 var testsForAbsence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(not |!)[\w.()'"/-]*(exists|isfile)`) })
@@ -34,8 +33,8 @@ func (j *judge) noteGuards(program inline.Program, code string) {
 		return
 	}
 	for _, call := range program.Calls {
-		if tests.Has(call.Name) && len(j.saved.guarded) < maxTraced {
-			j.saved.guarded = append(j.saved.guarded, j.shell.Abs(cmp.Or(strings.Join(call.Args, ""), call.Receiver)))
+		if tests.Has(call.Name) {
+			j.shell.Guard(cmp.Or(strings.Join(call.Args, ""), call.Receiver))
 		}
 	}
 }

@@ -28,8 +28,6 @@ type savings struct {
 	copies map[string]string
 	// dropped are the originals whose copies it has deleted unused.
 	dropped []string
-	// guarded are the files that it writes only if they are missing.
-	guarded []string
 	// spelt are the files that it has replaced under no condition.
 	spelt []string
 	// moved maps a place to the path whose files are there by now.

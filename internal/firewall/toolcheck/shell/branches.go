@@ -31,7 +31,9 @@ func (in *Interpreter) list(links []*syntax.Stmt, operators []syntax.BinCmdOpera
 			}
 		}
 		before := in.Stray
-		outputs[i] = in.statement(link, stdin)
+		if outputs[i] = in.statement(link, stdin); i > 0 && operators[i] == syntax.AndStmt {
+			in.guardIfEnds(links[0], links[i:i+1])
+		}
 		switch {
 		case i > 0 && operators[i] == syntax.OrStmt && leaves(link):
 			pending = Stray{}
@@ -99,6 +101,28 @@ func comparison(statement *syntax.Stmt) (operator string, operands []*syntax.Wor
 func testsForFile(statement *syntax.Stmt) bool {
 	operator, operands := comparison(statement)
 	return !statement.Negated && len(operands) == 1 && words.List("-e -d -f").Has(operator)
+}
+
+// guardIfEnds notes a file whose presence ends the script, or the turn of a loop.
+func (in *Interpreter) guardIfEnds(condition *syntax.Stmt, then []*syntax.Stmt) {
+	if !testsForFile(condition) {
+		return
+	}
+	for _, statement := range then {
+		if block, isBlock := statement.Cmd.(*syntax.Block); isBlock {
+			in.guardIfEnds(condition, block.Stmts)
+		} else if _, operands := comparison(condition); operands[0] != nil && words.List("exit return continue").Has(firstWord(statement)) {
+			in.Guard(in.word(operands[0]).Text)
+		}
+	}
+}
+
+// Guard notes a file that the script writes only if it is missing.
+func (in *Interpreter) Guard(name string) {
+	if in.Guarded == nil {
+		in.Guarded = map[string]bool{}
+	}
+	in.Guarded[in.Abs(name)] = true
 }
 
 // decide answers a condition in a script file that depends on nothing but its arguments.
@@ -180,6 +204,7 @@ func (in *Interpreter) ifClause(clause *syntax.IfClause, stdin Value) Value {
 			outputs, exhaustive = append(outputs, branches.branch(clause.Then, stdin)), true
 		case len(clause.Cond) == 1 && testsForFile(clause.Cond[0]):
 			outputs = append(outputs, branches.branch(clause.Then, stdin))
+			in.guardIfEnds(clause.Cond[0], clause.Then)
 			in.Doubt++
 		default:
 			in.Doubt++

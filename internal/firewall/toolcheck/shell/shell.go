@@ -42,6 +42,8 @@ const (
 
 // Interpreter walks the scripts of one call.
 type Interpreter struct {
+	// Guarded are the files that the script writes only if they are missing.
+	Guarded map[string]bool
 	// Line, Dir and Host say where the current command runs.
 	Line int
 	Dir  string
