@@ -78,15 +78,9 @@ func (r *Repository) Unpushed() (int, error) {
 
 // Stranded counts the commits that only tip leads to, once the named branches and tags are gone and the keepers stay.
 // It is zero where a keeper has their changes all the same, as after a rebase or a squashed merge.
-func (r *Repository) Stranded(tip string, gone, keepers []string) (int, error) {
+func (r *Repository) Stranded(tip string, goneBranches, goneTags, keepers []string) (int, error) {
 	args := []string{"rev-list", "--ignore-missing", "--topo-order", tip, "--not", "--remotes"}
-	for _, kind := range []string{"--tags", "--branches"} {
-		for _, name := range gone {
-			args = append(args, "--exclude="+name)
-		}
-		args = append(args, kind)
-	}
-	output, err := r.git(r.Root, "", slices.Concat(args, keepers, []string{"--"})...)
+	output, err := r.git(r.Root, "", slices.Concat(args, allBut("--tags", goneTags), allBut("--branches", goneBranches), keepers, []string{"--"})...)
 	commits := strings.Fields(output)
 	if err != nil || len(commits) == 0 {
 		return 0, err
@@ -98,6 +92,14 @@ func (r *Repository) Stranded(tip string, gone, keepers []string) (int, error) {
 		}
 	}
 	return len(commits), r.ctx.Err()
+}
+
+// allBut returns the options for the refs of one kind, less some names.
+func allBut(kind string, names []string) (options []string) {
+	for _, name := range names {
+		options = append(options, "--exclude="+name)
+	}
+	return append(options, kind)
 }
 
 func (r *Repository) revisionHas(revision string, added []addition) bool {

@@ -46,7 +46,7 @@ func (g gitCall) strand(id, branch, revision string) {
 		if moved == "" { // asking for the current one starts git
 			moved = cmp.Or(repository.Branch(), "HEAD")
 		}
-		lost.Commits, err = repository.Stranded(tip, []string{moved}, strings.Fields(keeper))
+		lost.Commits, err = repository.Stranded(tip, []string{moved}, nil, strings.Fields(keeper))
 		return lost, err
 	})
 }
@@ -89,12 +89,12 @@ func (g gitCall) dropBranches(branches []string) {
 	if g.saved.commits {
 		return
 	}
-	gone := slices.Concat(g.saved.gone, branches)
+	gone, goneTags := slices.Concat(g.saved.goneBranches, branches), g.saved.goneTags
 	g.inRepository(dropSaved, func(repository *gitstate.Repository) (lost loss.Loss, err error) {
 		keepers := []string{cmp.Or(g.saved.head, "HEAD"), "origin/HEAD", "origin/main", "origin/master", "main", "master"}
 		keepers = slices.DeleteFunc(keepers, func(name string) bool { return slices.Contains(gone, name) })
 		for _, branch := range branches {
-			count, err := repository.Stranded("refs/heads/"+branch, gone, keepers)
+			count, err := repository.Stranded("refs/heads/"+branch, gone, goneTags, keepers)
 			if err != nil {
 				return lost, err
 			}

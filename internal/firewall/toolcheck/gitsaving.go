@@ -32,10 +32,12 @@ func (g gitCall) noteSaving(subcommand string) {
 			saved.states |= gitstate.Edited
 		}
 	case "merge", "push", "tag", "bundle", "branch":
-		if g.Has("-D -d --delete") && (subcommand == "tag" || subcommand == "branch") && len(saved.gone) < maxTraced {
-			saved.gone = append(saved.gone, strings.Fields(shell.Join(g.Operands, " ").Text)...)
+		switch subcommand {
+		case "tag":
+			g.noteRefs(&saved.goneTags)
+		case "branch":
+			g.noteRefs(&saved.goneBranches)
 		}
-		saved.applied = saved.applied || (subcommand == "tag" || subcommand == "branch") && words.List("stash stash@{0}").Has(g.Operand(1))
 		saved.commits = saved.commits || !g.Has("-D -d --delete -f -l --list --merged --no-merged --contains -M") && (len(g.Operands) > 0 || subcommand == "push")
 	case "checkout", "switch":
 		if g.Has("-b -c") {
@@ -49,6 +51,14 @@ func (g gitCall) noteSaving(subcommand string) {
 	case "clone":
 		g.creates(g.cloned())
 	}
+}
+
+// noteRefs follows a branch or a tag that is deleted, or made to keep the stash.
+func (g gitCall) noteRefs(gone *[]string) {
+	if g.Has("-D -d --delete") && len(*gone) < maxTraced {
+		*gone = append(*gone, strings.Fields(shell.Join(g.Operands, " ").Text)...)
+	}
+	g.saved.applied = g.saved.applied || words.List("stash stash@{0}").Has(g.Operand(1))
 }
 
 func (g gitCall) cloned() string {

@@ -14,7 +14,7 @@ func (g gitCall) submodule(args []shell.Value) {
 	switch verb := own.Operand(0); {
 	case verb == "foreach":
 		script, dirs := shell.Join(shell.ParseLeading(own.After(1), "").Operands, " ").Text, g.submodules(nil)
-		if !g.looks() {
+		if len(dirs) == 0 { // none can be seen, or the script has yet to check them out
 			dirs = []string{g.dir}
 		}
 		defer func(dir string) { g.shell.Dir = dir }(g.shell.Dir)

@@ -32,8 +32,8 @@ type savings struct {
 	spelt []string
 	// moved maps a place to the path whose files are there by now.
 	moved map[string]string
-	// gone are the branches and tags that it has deleted.
-	gone []string
+	// goneBranches and goneTags are those that it has deleted.
+	goneBranches, goneTags []string
 	// commits are merged, pushed or given another name. applied says that a stash is.
 	commits, applied bool
 	// diffed says that the last git command has printed all edits.
