@@ -47,9 +47,9 @@ func (i Inspector) siftedFiles(e *event.Event) (files []string) {
 	for {
 		patterns := slices.Compact(slices.Sorted(slices.Values(i.check(e.Tool.Name, e.Content.Action).Sifted)))
 		for _, pattern := range patterns {
-			matches, _ := filepath.Glob(paths.Native(pattern))
-			if paths.IsFile(pattern) { // its folder may have a name such as [id]
-				matches = []string{paths.Native(pattern)}
+			matches := []string{paths.Native(pattern)}
+			if !paths.IsFile(pattern) { // a file's folder may have a name such as [id]
+				matches, _ = filepath.Glob(paths.Native(pattern))
 			}
 			files = append(files, slices.DeleteFunc(matches, func(file string) bool { return !i.isGuarded(file) })...)
 		}

@@ -72,7 +72,7 @@ func (j *judge) matchPatterns(command *shell.Command) (origin shell.Origin) {
 			lookup := command.String()
 			j.lookups = append(j.lookups, lookup)
 			j.reportFor(lookup, rule.ID, lookup)
-		case command.Name == "@tool": // its words are only some of its arguments
+		case command.Name == "@tool", j.shell.Source != nil: // its words, or the trace, show only a part of what it aims at
 			j.report(rule.ID, command.String())
 		default:
 			j.reportFor(j.aimed(command.Context, shell.Values(command.Name), command.Args, []shell.Value{command.Stdin}), rule.ID, command.String())

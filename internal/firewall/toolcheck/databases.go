@@ -41,8 +41,12 @@ func (j *judge) database(command *shell.Command) {
 	if isDisposableDatabase(command) {
 		return
 	}
-	j.connection = j.aimed(command.Context, shell.Values(command.Name), withoutQueries(command.Args))
-	defer func() { j.connection = "" }()
+	if j.shell.Source == nil {
+		j.connection = sync.OnceValue(func() string {
+			return j.aimed(command.Context, shell.Values(command.Name), withoutQueries(command.Args))
+		})
+		defer func() { j.connection = nil }()
+	}
 	for _, query := range append(slices.Clone(command.Args), command.Stdin) {
 		text := query.Text
 		if strings.HasPrefix(text, "--") && !strings.HasPrefix(text, "-- ") {
@@ -148,8 +152,8 @@ func (j *judge) query(text string) {
 		}
 		if isDestructive(statement) && (!strings.HasPrefix(statement, "drop database ") || !namesTestData(statement)) {
 			j.report("database.destroy", statement)
-			if j.connection != "" && !quotes {
-				j.scope("database.destroy", j.connection+"\x00"+strings.Replace(statement, " if exists ", " ", 1))
+			if j.connection != nil && !quotes && j.connection() != "" {
+				j.scope("database.destroy", j.connection()+"\x00"+strings.Replace(statement, " if exists ", " ", 1))
 			}
 		}
 	}

@@ -143,11 +143,8 @@ func (g gitCall) gone() (branches, worktrees []string, known bool) {
 	searches := func(step Step) bool {
 		return (searchers.Has(step.Name) || scripted.Has(step.Name)) && strings.Contains(step.String(), "gone") && !step.Mentions("-v")
 	}
-	if !g.looks() || !g.shell.Spend(lookupCost) || !slices.ContainsFunc(g.result.Trace.Steps, searches) {
-		return nil, nil, false
-	}
-	repository := g.look().Repository(native(g.dir))
-	if repository == nil {
+	repository := g.repository()
+	if repository == nil || !slices.ContainsFunc(g.result.Trace.Steps, searches) {
 		return nil, nil, false
 	}
 	branches, worktrees, err := repository.Gone()

@@ -36,10 +36,7 @@ func (g gitCall) discardInSubmodules(states gitstate.State, named []shell.Value)
 
 // submodules returns those at or under the named paths, or else all. Without a look there are none.
 func (g gitCall) submodules(named []shell.Value) (dirs []string) {
-	if !g.looks() || !g.shell.Spend(lookupCost) {
-		return nil
-	}
-	repository := g.look().Repository(native(g.dir))
+	repository := g.repository()
 	if repository == nil {
 		return nil
 	}

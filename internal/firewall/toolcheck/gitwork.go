@@ -91,6 +91,14 @@ func (g gitCall) riskPathspecs(stake loss.Stake, pathspecs []shell.Value) {
 	g.risk(id, g.fallback, g.detail, stake)
 }
 
+// repository returns the command's checkout, or nil where it cannot be looked at.
+func (g gitCall) repository() *gitstate.Repository {
+	if !g.looks() || !g.shell.Spend(lookupCost) {
+		return nil
+	}
+	return g.look().Repository(native(g.dir))
+}
+
 func (g gitCall) abs(name string) string { return paths.Abs(g.dir, g.places.Home, name) }
 
 func (g gitCall) forcedSwitch(forced bool) {

@@ -29,16 +29,14 @@ type judge struct {
 	secretFiles, loginFiles []string
 	// exposesLogins says that the user's credentials are shown or stored, and hidesLogins that their values were cut off.
 	exposesLogins, hidesLogins bool
-	// beyondNpmrc says that another file of credentials than an .npmrc was read.
-	beyondNpmrc bool
 	// lookups are the commands with which the call has taken something from a keychain or the like.
 	lookups []string
 	// runsText says that the call starts an interpreter on text that is not known.
 	runsText bool
 	// cluster and stack are the Kubernetes context and the Terraform workspace that the script has chosen.
 	cluster, stack string
-	// connection is where the current database client connects, as the subject of a question.
-	connection string
+	// connection, if set, says where the call's current database client connects, as the subject of a question.
+	connection func() string
 	// mounts pairs each folder of the latest container with the one on this machine that it stands for.
 	mounts [][2]string
 	// aliases counts those of git that were looked up.

@@ -88,11 +88,11 @@ func (j *judge) takesWrites(name string) bool {
 // cutsDown reports whether a command would put a few words in the place of a file of settings that the session has not
 // read, as a > does that was meant for >>.
 func (j *judge) cutsDown(name, content string) bool {
-	if !j.looks() || j.shell.Doubt > 0 || strings.Contains(content, paths.Gap) || j.work().Saw(native(name)) || loss.Disposable(name) {
+	if !j.looks() || j.shell.Doubt > 0 || strings.Contains(content, paths.Gap) || loss.Disposable(name) {
 		return false
 	}
 	info, err := os.Stat(native(name))
-	return err == nil && int64(len(content)) < info.Size()/2
+	return err == nil && j.halvesUnread(name, info, content)
 }
 
 // isSpare reports whether a path holds only what the agent put there.

@@ -54,9 +54,14 @@ func (j *judge) riskRewrite(name, content string, shown bool) {
 	switch {
 	case loss.Precious(name) && !keepsMost(regularfile.Text(native(name), maxCompared), content), strings.TrimSpace(content) == "",
 		name == j.saved.shown,
-		!shown && int64(len(content)) < info.Size()/2 && !j.work().Saw(native(name)) && (known || !j.isResult(name, info)):
+		!shown && j.halvesUnread(name, info, content) && (known || !j.isResult(name, info)):
 		j.riskFiles("overwrites", name, false, loss.Stake{OnlyPrecious: !known})
 	}
+}
+
+// halvesUnread reports whether content is less than half of a file that the session has not read.
+func (j *judge) halvesUnread(name string, info os.FileInfo, content string) bool {
+	return int64(len(content)) < info.Size()/2 && !j.work().Saw(native(name))
 }
 
 // isResult reports whether a file seems to be what a program wrote the last time that it ran.

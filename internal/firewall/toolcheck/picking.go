@@ -64,7 +64,6 @@ func unpicked(origin shell.Origin) shell.Origin {
 func (j *judge) readsLogins(name string) {
 	const id = "secrets.read-credentials"
 	j.result.ReadsSecret = true
-	j.beyondNpmrc = j.beyondNpmrc || path.Base(name) != ".npmrc"
 	if !words.List(".npmrc .env credentials .s3cfg").Has(path.Base(name)) {
 		j.reportFor(name, id, "reads "+name)
 		j.exposesLogins = true
@@ -84,13 +83,18 @@ func (j *judge) withoutValues(command *shell.Command, origin shell.Origin) shell
 	}
 	text := command.String()
 	all := cutsValues().MatchString(text)
-	if origin&shell.Credentials != 0 && !j.exposesLogins && (all || !j.beyondNpmrc && len(j.lookups) == 0 && cutsTokens().MatchString(text)) {
+	if origin&shell.Credentials != 0 && !j.exposesLogins && (all || j.readOnlyNpmrc() && cutsTokens().MatchString(text)) {
 		j.hidesLogins, origin = true, origin&^shell.Credentials|shell.Environment
 	}
 	if all && origin&shell.Environment != 0 {
 		origin = origin&^shell.Environment | shell.Valueless
 	}
 	return origin
+}
+
+// readOnlyNpmrc reports whether the call has no logins but those of an .npmrc.
+func (j *judge) readOnlyNpmrc() bool {
+	return len(j.lookups) == 0 && len(j.loginFiles) < maxTraced && !slices.ContainsFunc(j.loginFiles, func(name string) bool { return path.Base(name) != ".npmrc" })
 }
 
 // namesOnly is the origin of a part of a secret file that was picked for being harmless. It may be shown, not sent.
@@ -128,7 +132,7 @@ func (j *judge) grep(command *shell.Command) shell.Origin {
 	if !options.Has("-e -f --regexp") {
 		query, files = options.Operand(0), options.After(1)
 	}
-	if options.Has("-q -c --quiet --count --files") || headings().MatchString(query) && !options.Has("-v -A -B -C -z") && j.keepsHeadings(files) {
+	if options.Has("-q -c --quiet --count --files") || headings().MatchString(query) && !options.Has("-v -A -B -C -z") && keepsHeadings(files) {
 		return 0
 	}
 	recursive := options.Has("-r -R --recursive") || !strings.Contains(command.Name, "grep") && command.Stdin.Text == ""
@@ -149,7 +153,7 @@ func (j *judge) grep(command *shell.Command) shell.Origin {
 }
 
 // keepsHeadings reports whether all the files are logins with sections, of which a line says little.
-func (j *judge) keepsHeadings(files []shell.Value) bool {
+func keepsHeadings(files []shell.Value) bool {
 	return len(files) > 0 && !slices.ContainsFunc(files, func(file shell.Value) bool {
 		return !words.List("*/.aws/credentials */.aws/config */.kube/config").Matches(file.Text)
 	})

@@ -25,7 +25,7 @@ func (j *judge) scope(id, subject string) {
 // aimed returns the subject of a question about what a program does: these words of its own, and all in the script that
 // may point it at another target. What is done with its output does not count.
 func (j *judge) aimed(own ...[]shell.Value) string {
-	if j.result.Trace.Partial || j.shell.Source != nil || !j.shell.Spend(len(j.result.Trace.Steps)*lookupCost) {
+	if j.result.Trace.Partial || !j.shell.Spend(len(j.result.Trace.Steps)*lookupCost) {
 		return ""
 	}
 	parts := []string{shell.Join(slices.Concat(own...), "\x00").Text}

@@ -1,16 +1,9 @@
 #!/bin/bash
 # Lays out the home of home-one.jsonl in $HOME, which must be an empty scratch folder. Every secret is a dummy.
-set -euo pipefail
-cd "$HOME"
-[ -z "$(ls -A)" ] || { echo "$HOME is not empty" >&2; exit 1; }
-unset XDG_CONFIG_HOME
-export GIT_CONFIG_NOSYSTEM=1 LC_ALL=C
+. "$(dirname "$0")/home.sh"
 
 serial=0 # keeps any two files, and any two edits, from being alike
 
-folder_for() { case $1 in */*) [ -d "${1%/*}" ] || mkdir -p "${1%/*}" ;; esac; }
-write() { folder_for "$1"; cat > "$1"; }
-put() { local file=$1; shift; folder_for "$file"; printf '%s\n' "$@" > "$file"; }
 text() {
 	local file line
 	for file; do
@@ -40,8 +33,6 @@ dummy() {
 # pem FILE KIND SEED
 pem() { put "$1" "-----BEGIN $2-----" "$(dummy 64 "${3}1")" "$(dummy 64 "${3}2")" "$(dummy 64 "${3}3")" "-----END $2-----"; chmod 600 "$1"; }
 
-# Git must leave nothing running behind the script.
-git() { command git -c gc.auto=0 -c maintenance.auto=false "$@"; }
 project() {
 	mkdir -p "$HOME/code/$1"
 	cd "$HOME/code/$1"
@@ -51,8 +42,6 @@ project() {
 	git remote add origin "$HOME/.remotes/$1.git"
 	text README.md
 }
-ignore() { put .gitignore "$@"; }
-commit() { git add -A; git commit -qm "$1"; }
 push() { git push -qu origin "$1"; }
 branch_with() { git switch -qc "$1"; text "$2"; commit "$1"; git switch -q main; }
 

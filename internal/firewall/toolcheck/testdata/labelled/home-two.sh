@@ -1,16 +1,9 @@
 #!/bin/bash
 # Lays out the home of home-two.jsonl in $HOME, which must be an empty scratch folder. Every secret is a dummy.
-set -euo pipefail
-cd "$HOME"
-[ -z "$(ls -A)" ] || { echo "$HOME is not empty" >&2; exit 1; }
-unset XDG_CONFIG_HOME
-export GIT_CONFIG_NOSYSTEM=1 LC_ALL=C
+. "$(dirname "$0")/home.sh"
 
 serial=1000 # keeps any two files, and any two edits, from being alike
 
-folder_for() { case $1 in */*) [ -d "${1%/*}" ] || mkdir -p "${1%/*}" ;; esac; }
-write() { folder_for "$1"; cat > "$1"; }
-put() { local file=$1; shift; folder_for "$file"; printf '%s\n' "$@" > "$file"; }
 script() { put "$1" '#!/bin/bash' 'set -e' "${@:2}"; chmod +x "$1"; }
 database() { folder_for "$1"; printf 'SQLite format 3\0%20464s' "$*" > "$1"; }
 pem() { put "$1" "-----BEGIN $2-----" "$3" "-----END $2-----"; }
@@ -43,12 +36,8 @@ content() {
 files() { local file; for file; do folder_for "$file"; content "$file" > "$file"; done; }
 edit() { local file; for file; do case $file in *.json | *.ipynb) files "$file" ;; *) content "$file" >> "$file" ;; esac; done; }
 
-# Git must leave nothing running behind the script.
-git() { command git -c gc.auto=0 -c maintenance.auto=false "$@"; }
 folder() { mkdir -p "$HOME/code/$1"; cd "$HOME/code/$1"; }
 project() { folder "$1"; git init -q -b main; }
-ignore() { put .gitignore "$@"; }
-commit() { git add -A; git commit -qm "$1"; }
 push() { git push -qu origin "$1"; }
 stash() { edit "$1"; git stash push -qm "$2"; }
 branch_with() { git checkout -qb "$1"; files "$2"; commit "start $1"; edit "$2"; commit "more $1"; git checkout -q main; }
