@@ -75,7 +75,7 @@ func (i Inspector) ownerOf(e *event.Event) func(text string, start, end int) boo
 		if source == nil {
 			source = i.sourceOf(e, i.check(e.Tool.Name, action).Trace)
 		}
-		return source.Owns(text, start, end)
+		return source.Owns(i.ctx, text, start, end)
 	}
 }
 

@@ -1,6 +1,8 @@
 package provenance
 
 import (
+	"context"
+	"iter"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -25,8 +27,8 @@ const (
 )
 
 // Owns reports whether text[start:end], a part of the output, is the user's own. Where a call mixes sources, that
-// is so if one of the user's files that it names holds those lines.
-func (s *Source) Owns(text string, start, end int) bool {
+// is so if one of the user's files holds those lines: one that the call names, or a tracked one that its programs may print.
+func (s *Source) Owns(ctx context.Context, text string, start, end int) bool {
 	if s.asked++; s.asked > maxPassages {
 		return !s.outside && !s.searches
 	}
@@ -52,11 +54,14 @@ func (s *Source) Owns(text string, start, end int) bool {
 	if slices.ContainsFunc(s.texts, inFile) {
 		return true
 	}
-	if label == "" || len(s.texts) >= 2*maxFiles {
-		return false
+	known := len(s.texts)
+	if label != "" && known < 2*maxFiles {
+		s.texts = append(s.texts, s.read([]string{label})...)
 	}
-	s.texts = append(s.texts, s.read([]string{label})...)
-	return inFile(s.texts[len(s.texts)-1])
+	if s.runsHere && len(s.texts) < 2*maxFiles && !slices.ContainsFunc(s.texts[known:], inFile) {
+		s.texts = append(s.texts, s.tracked(ctx, text[start:end])...)
+	}
+	return slices.ContainsFunc(s.texts[known:], inFile)
 }
 
 // read returns the texts of the user's own among the files, and at least one text.
@@ -76,16 +81,33 @@ func (s *Source) read(names []string) []string {
 	return texts
 }
 
-// gutter is what tools put before a file's line: its name, its number, or a diff's sign.
+// gutter is what tools put before a file's line: a test runner's pointer, the file's name, a number, or a diff's sign.
 var gutter = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:[\w./@-]*[./][\w./@-]*[:-])?(?:(?:Line )?\d+(?:[:|\t→-]|$)|[+-])?`)
+	return regexp.MustCompile(`^(?:[E>❯×│|] +)?(?:[\w./@-]*[./][\w./@-]*[:-])?(?:(?:Line )?\d+(?: ?[|│]|[:\t→-]|$)|[+-])?`)
 })
+
+func withoutGutter(line string) string {
+	return strings.TrimSpace(line[len(gutter().FindString(line[:min(len(line), longestLabel)])):])
+}
+
+var escapes = strings.NewReplacer(`\n`, "\n", `\r`, "\n", `\t`, "\n", `\"`, "\n")
+
+// lines also breaks a passage at the escapes with which a string would hold a file's text.
+func lines(passage string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for line := range strings.Lines(escapes.Replace(passage)) {
+			if line = strings.TrimSpace(line); line != "" && !yield(line) {
+				return
+			}
+		}
+	}
+}
 
 // holds reports whether a file has each line of a passage.
 func holds(file, passage string) (found bool) {
-	for line := range strings.Lines(passage) {
-		if line = strings.TrimSpace(line); !strings.Contains(file, line) {
-			line = strings.TrimSpace(line[len(gutter().FindString(line[:min(len(line), longestLabel)])):])
+	for line := range lines(passage) {
+		if !strings.Contains(file, line) {
+			line = withoutGutter(line)
 		}
 		if !strings.Contains(file, line) {
 			return false

@@ -14,11 +14,12 @@ import (
 
 // Each entry is the name of a folder, or of one and the next below it.
 const (
-	// dependencies hold what package managers fetch.
+	// dependencies hold what package managers and browsing tools fetch.
 	dependencies words.List = `node_modules bower_components jspm_packages .pnpm .pnpm-store .yarn .npm .bun vendor vendored third_party
 		third-party thirdparty site-packages dist-packages __pypackages__ .venv venv .tox .eggs pkg/mod .cargo .rustup .m2 .gradle
 		.ivy2 gems .gem pods carthage .build/checkouts .nuget .pub-cache .dart_tool .terraform _deps .conan .conan2 vcpkg_installed
-		.stack-work .cabal .opam renv/library elm-stuff cellar nix/store usr/share usr/include`
+		.stack-work .cabal .opam renv/library elm-stuff cellar nix/store usr/share usr/include .opensrc .playwright-mcp .playwright-cli
+		.firecrawl`
 	// transient folders, outside a project, hold downloads, clones, mail, logs and the long outputs that agents set aside.
 	transient words.List = "tmp temp _temp var/folders downloads .cache caches tool-results tool-output tool-outputs var/log var/mail var/spool maildir"
 )

@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/airlock-otel/airlock/internal/event"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck"
@@ -34,10 +35,13 @@ type Source struct {
 	outside bool
 	// searches says that it covers whole folders, and names the file of each match.
 	searches bool
+	// runsHere says that the call is a script in which nothing is seen to ask another machine.
+	runsHere bool
 	// named are the paths in the call, and texts what the own ones among them hold, once that was needed.
 	named, texts []string
 	local, past  bool
 	asked        int
+	searchEnds   time.Time
 }
 
 // Of places the output of a call by the call's trace.

@@ -37,6 +37,6 @@ func FuzzOutput(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string, at uint) {
 		start := int(at % uint(len(text)+1))
 		assert.Contains(t, text, labelOf(text, start, true))
-		assert.Equal(t, strings.TrimSpace(text[start:]) != "", holds(text, text[start:]))
+		assert.Equal(t, strings.TrimSpace(escapes.Replace(text[start:])) != "", holds(text, text[start:]))
 	})
 }

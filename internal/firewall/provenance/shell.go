@@ -56,7 +56,7 @@ func (s *Source) shell(trace toolcheck.Trace) {
 			s.operands(step)
 		}
 	}
-	if fetches {
+	if s.runsHere = !fetches; fetches {
 		s.download("/", trace.Stores...)
 	}
 }
