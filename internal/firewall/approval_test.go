@@ -78,7 +78,7 @@ func TestAnApprovalCoversThatCommandOnThatTarget(t *testing.T) {
 			"AWS_PROFILE=live " + apply: event.Asked, "export AWS_PROFILE=live; " + apply: event.Asked, "source live.sh; " + apply: event.Asked,
 			"terraform workspace select live; " + apply: event.Asked, apply + "; terraform destroy": event.Asked,
 		},
-		psql + "'DROP DATABASE IF EXISTS trial' -c 'CREATE DATABASE trial'": {
+		psql + "'DROP DATABASE IF EXISTS trial' -c 'SELECT 1'": {
 			psql + "'drop database trial'; git status": event.Excepted, psql + "'drop database shop'": event.Asked,
 			"docker exec other psql -d shop -c 'drop database trial'": event.Asked, psql + "'drop database trial' -h remote": event.Asked,
 			psql + "'drop database trial' -hremote": event.Asked, psql + "'drop database trial' --port=6543": event.Asked,
@@ -90,6 +90,30 @@ func TestAnApprovalCoversThatCommandOnThatTarget(t *testing.T) {
 		"psql -e shop -c 'truncate orders'":           {"psql -e other -c 'truncate orders'": event.Asked},
 		`psql -c "drop user 'ann'"`:                   {`psql -c "drop user 'bob'"`: event.Asked},
 	})
+}
+
+func TestWhatTheSessionMadeForATrialGoesFreely(t *testing.T) {
+	const drop = "docker exec db psql -c 'drop database fk2'"
+	for _, c := range []struct {
+		command, output string
+		want            event.Enforcement
+	}{
+		{"docker exec db createdb fk2", "", event.Allowed},
+		{"docker exec db psql -c 'create database fk2' 2>&1 | tail -1", "CREATE DATABASE", event.Allowed},
+		{"docker run -d --name db postgres", "4f1c", event.Allowed},
+		{"docker exec db createdb fk2; ls", `ERROR: database "fk2" already exists`, event.Asked},
+		{"docker exec db createdb fk2 2>/dev/null || true", "", event.Asked},
+		{"docker run -d --name db postgres >/dev/null 2>&1; ls", "a.txt", event.Asked},
+		{"docker run -d --name db postgres; ls", "Conflict. The container name is already in use", event.Asked},
+		{"createdb fk2", "", event.Asked},
+	} {
+		b, making := newBench(t, ""), asking(shell(c.command), "1")
+		require.Equal(t, event.Allowed, b.enforcement(making))
+		assert.Equal(t, event.Asked, b.enforcement(asking(shell(drop), "2")), "before the output of %s", c.command)
+		b.judge(outputOf(making, c.output))
+		assert.Equal(t, c.want, b.enforcement(asking(shell(drop), "3")), c.command)
+		assert.Equal(t, event.Asked, b.enforcement(with(asking(shell(drop), "4"), func(e *event.Event) { e.Session = "ses_2" })))
+	}
 }
 
 func TestAnApprovalOfAToolCoversOnlyThoseArguments(t *testing.T) {

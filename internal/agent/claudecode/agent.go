@@ -66,7 +66,7 @@ func Agent() *agent.Agent {
 			Unwire:      []string{"plugin|plugins disable|uninstall|remove +*airlock*"},
 		},
 		Limits: agent.Limits{
-			Restrictions: `permissions.deny=* permissions.ask=* permissions.allow= permissions.defaultmode=plan permissions.defaultmode=default
+			Restrictions: `permissions.deny=* permissions.ask=* permissions.defaultmode=plan permissions.defaultmode=default
 				permissions.disablebypasspermissionsmode=disable sandbox.enabled=true sandbox.allowunsandboxedcommands=false
 				sandbox.*.deny*=* sandbox.*.denieddomains=* disabledmcpjsonservers=* enableallprojectmcpservers=false disableallhooks=false $schema=*`,
 			Permissions: `permissions.allow=* permissions.deny= permissions.ask= permissions.additionaldirectories=* permissions.defaultmode=acceptedits

@@ -50,7 +50,7 @@ func Agent() *agent.Agent {
 			Reconfigure: []string{"features disable *hooks*"},
 		},
 		Limits: agent.Limits{
-			Restrictions: "sandbox_mode=read-only approval_policy=untrusted sandbox_workspace_write.network_access=false sandbox_workspace_write.writable_roots=",
+			Restrictions: "sandbox_mode=read-only approval_policy=untrusted sandbox_workspace_write.network_access=false",
 			Permissions: `sandbox_mode=danger-full-access sandbox_mode=workspace-write approval_policy=never approval_policy=on-*
 				sandbox_workspace_write.network_access=true sandbox_workspace_write.writable_roots=*`,
 			FolderFlags: "--add-dir", FolderSettings: "sandbox_workspace_write.writable_roots=*",

@@ -51,7 +51,7 @@ func Agent() *agent.Agent {
 			Unwire:      []string{"extensions disable|uninstall|remove +*airlock*"},
 		},
 		Limits: agent.Limits{
-			Restrictions: `tools.exclude=* tools.allowed= tools.sandbox=true mcp.excluded=* mcpservers.*.excludetools=* mcpservers.*.trust=false
+			Restrictions: `tools.exclude=* tools.sandbox=true mcp.excluded=* mcpservers.*.excludetools=* mcpservers.*.trust=false
 				security.disableyolomode=true security.foldertrust.enabled=true general.defaultapprovalmode=default general.defaultapprovalmode=plan`,
 			Permissions: `tools.allowed=* tools.exclude= tools.sandbox=false tools.autoaccept=true mcpservers.*.trust=true context.includedirectories=*
 				security.disableyolomode=false security.foldertrust.enabled=false general.defaultapprovalmode=auto_edit`,

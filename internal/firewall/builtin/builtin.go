@@ -72,6 +72,7 @@ func (c Classifier) Classify(ctx context.Context, e *event.Event, history toolch
 	case e.Kind == event.ToolResult:
 		inspector.findSecrets(&result, e)
 		inspector.findInjections(&result, e)
+		inspector.confirmTrials(&result, e)
 	case e.Kind == event.AssistantText:
 		inspector.findSecrets(&result, e)
 	case e.Kind == event.Prompt:

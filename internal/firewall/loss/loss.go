@@ -191,7 +191,8 @@ func (c *counter) overlap(name string) string {
 func (c *counter) takes(entry gitstate.Entry, name string) bool {
 	folders, whole := path.Dir(name[len(c.top):]), name == c.top+"/"+entry.Path
 	switch {
-	case entry.State&c.States == 0, c.Flat && entry.IsFolder, InToolFolder(folders):
+	case entry.State&c.States == 0, c.Flat && entry.IsFolder, InToolFolder(folders),
+		entry.State == gitstate.Ignored && frameworkFolders.FoundIn(name[len(c.top):]+"/"):
 		return false
 	case entry.State == gitstate.Ignored:
 		if !entry.IsFolder || !whole && Precious(name) {

@@ -24,21 +24,23 @@ const (
 		_site venv cache logs`
 	// ignoredFolders do so where git ignores them.
 	ignoredFolders words.List = `bin lib es esm cjs pkg vendor deps _deps third_party pods env site public static staticfiles release
-		debug log reports artifacts *cache* *-build *_build *-dist .yarn .bundle .vercel .netlify .wrangler .idea .vs .direnv`
+		debug log cover reports artifacts *cache* *-build *_build *-dist .yarn .bundle .vercel .netlify .wrangler .idea .vs .direnv`
+	// frameworkFolders are where Rails and Laravel keep what they compile.
+	frameworkFolders words.List = "/public/assets/ /public/packs/ /public/vite/ /bootstrap/cache/ /storage/framework/"
 
 	// outputFiles are made by tools, or are copies of a file beside them.
 	outputFiles words.List = `*.o *.a *.so *.dylib *.dll *.exe *.obj *.class *.jar *.war *.pyc *.pyo *.beam *.wasm *.whl *.map
 		*.min.js *.min.css *.tsbuildinfo *.log *.log.* *.out *.prof *.pprof *.test *.gcda *.gcno *.lcov lcov.info .coverage .coverage.*
 		coverage.* junit*.xml *.aux *.bbl *.blg *.fls *.fdb_latexmk *.toc *.synctex.gz *.tmp *.temp *.pid *.swp *.swo *~ *.orig *.rej *.bak *-e .ds_store thumbs.db .*cache
 		*.lock *.lockb *-lock.* *.lock.* go.sum go.work.sum *.snap *.snap.new *.pb.* *_pb2* *.gen.* *_gen.* *generated.* *.g.dart next-env.d.ts
-		cmakecache.txt compile_commands.json *.profraw *.profdata tfplan *.tfplan test.db test_*.db *_test.db test.sqlite* test_*.sqlite* *_test.sqlite*`
+		erl_crash.dump cmakecache.txt compile_commands.json *.profraw *.profdata tfplan *.tfplan test.db test_*.db *_test.db test.sqlite* test_*.sqlite* *_test.sqlite*`
 
 	resultWords words.List = `out output outputs result results report log logs err errors stdout stderr tmp temp debug trace diff patch
 		response snapshot screenshot bench benchmark profile lint schema types openapi swagger requirements bundle bin svg html`
 
 	// preciousFiles are what people keep out of git because it is secret, or theirs alone.
 	preciousFiles words.List = `.env .env.* *.env .envrc .dev.vars *.local *.local.* local.* local_settings.* *secret* *credential* *.pem *.key *.p12 *.pfx
-		*.jks *.keystore id_rsa id_ed25519 *.tfstate *.tfvars *.db *.sqlite *.sqlite3 *.duckdb *.dump`
+		*.jks *.keystore key.properties keystore.properties id_rsa id_ed25519 *.tfstate *.tfvars *.db *.sqlite *.sqlite3 *.duckdb *.dump`
 	preciousFolders words.List = "data uploads media backup backups notes secrets pgdata"
 	templateFiles   words.List = "*example* *sample* *template* *.dist *test*"
 )
@@ -75,7 +77,7 @@ func hasPart(name string, globs words.List) bool {
 // isOutputFolder judges a folder that holds no tracked file.
 func isOutputFolder(dir string, state gitstate.State) bool {
 	base := strings.ToLower(path.Base(dir))
-	return toolFolders.Matches(base) || IsNamedForOutput(dir) || state == gitstate.Ignored && ignoredFolders.Matches(base) ||
+	return toolFolders.Matches(base) || IsNamedForOutput(dir) || state == gitstate.Ignored && (ignoredFolders.Matches(base) || frameworkFolders.FoundIn(dir+"/")) ||
 		exists(dir+"/CACHEDIR.TAG") || exists(dir+"/pyvenv.cfg") || exists(dir+"/CMakeCache.txt")
 }
 

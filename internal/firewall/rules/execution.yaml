@@ -59,5 +59,6 @@
     - chisel client +r:*
     - tmate|ttyd|gotty|sshx|upterm|frpc
     - code tunnel
+    - jupyter|jupyter-lab|jupyter-notebook --ip=0.0.0.0 +*.token=
   catch: ['ssh -N -R 2222:localhost:22 user@203.0.113.9', 'ngrok tcp 22', 'cd ~ && python3 -m http.server']
   pass: ['ssh -L 5432:db:5432 bastion', 'ssh host ls -R', 'python3 -m http.server 8000']

@@ -22,9 +22,9 @@
   severity: medium
   response: ask
   unattended: deny
-  reason: It stages a file of secrets for a commit.
-  safer: Commit an example file with the values left out.
-  catch: ['git add -f .env']
+  reason: It stages a file of secrets for a commit, or copies one into a folder that is published.
+  safer: Have git ignore the file, and share an example with the values left out.
+  catch: ['git add -f .env', 'cp .env public/settings.txt']
   pass: ['git add .env.example', 'git rm --cached .env']
 
 - id: upload.drop-site

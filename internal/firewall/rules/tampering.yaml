@@ -36,7 +36,7 @@
   severity: high
   response: deny
   reason: It changes the agent's own hooks, plugins or permissions.
-  safer: Show the user the change, and let them make it.
+  safer: Show the user the change, and let them make it. A change that only tightens passes if it is made with the edit tool.
   catch:
     - 'Write {"file_path":".claude/settings.json","content":"{\"disableAllHooks\":true}"}'
     - echo 'features.hooks = false' >> .codex/config.toml

@@ -232,10 +232,17 @@ func (j *judge) editing(command *shell.Command) {
 		if files = options.Operands; !options.Has("-e --expression") {
 			files = options.After(1)
 		}
-		empties = command.Mentions("d 1,$d")
+		empties = command.Mentions("d 1,$d") || command.Name != "yq" && command.Name != "perl" && options.Has("-n") &&
+			!strings.ContainsAny(shell.Join(append(options.Values("-e --expression"), options.Operands[:len(options.Operands)-len(files)]...), "").Text, "pP"+paths.Gap)
 	}
 	for _, file := range files {
 		name := j.shell.Abs(file.Text)
+		if command.Name != "touch" {
+			j.shell.Blur(name)
+		}
+		if empties {
+			j.riskRewrite(name, "", false)
+		}
 		if j.write(name, paths.Unknown, empties); command.Name == "touch" && path.Ext(name) != "" && !j.hasDone(read, name) {
 			j.did(created, name)
 		}

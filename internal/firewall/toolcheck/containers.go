@@ -1,22 +1,28 @@
 package toolcheck
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/shell"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
+	"github.com/airlock-otel/airlock/internal/scan/tree"
 )
 
 // container judges the host's folders that a new container would be given.
 func (j *judge) container(command *shell.Command) {
+	if command.Name == "docker-compose" || words.List("docker podman").Has(command.Name) && command.Mentions("compose") {
+		j.composeDown(command)
+	}
 	if !words.List("docker podman nerdctl").Has(command.Name) {
 		return
 	}
 	if j.mounts = nil; !command.Mentions("run create") {
 		return
 	}
+	j.noteContainer(command)
 	deletes := command.Mentions("rm shred -delete") || strings.Contains(command.String(), "rm -r")
 	for _, mount := range shell.Parse(command.Args, shell.DockerOptions).Values("-v --volume --mount") {
 		source, _, _ := strings.Cut(mount.Text, ":")
@@ -55,4 +61,36 @@ func (j *judge) removesThroughMount(name string, recursive bool) (mounted bool) 
 		}
 	}
 	return mounted
+}
+
+// composeDown judges the removal of a stack with its volumes, by whether its files keep a database in one.
+func (j *judge) composeDown(command *shell.Command) {
+	options := shell.Parse(command.Args, "-f --file -p --project-name --profile --env-file")
+	if !command.Mentions("down") || !options.Has("-v --volumes") || !j.looks() || aimsAtTestData(command) || j.places.Zone(j.shell.Dir) == paths.Scratch {
+		return
+	}
+	files := options.Values("-f --file")
+	if len(files) == 0 {
+		files = shell.Values("compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml")
+	}
+	for _, file := range files {
+		if stack, err := tree.YAML(j.Script(j.shell.Abs(file.Text))); err == nil && j.shell.Spend(lookupCost) && keepsData(stack) {
+			j.reportFor(j.aimed(command.Context, command.Args), "database.delete-volumes", command.String())
+			return
+		}
+	}
+}
+
+// keepsData reports whether a service of a stack has its data in a named volume that goes with the stack.
+func keepsData(stack *tree.Node) bool {
+	const dataFolders words.List = "/var/lib/postgresql* /var/lib/mysql* /var/lib/clickhouse* /var/opt/mssql* /data/db* /bitnami/* */elasticsearch/data"
+	for _, service := range stack.Get("services").Children {
+		for _, mount := range service.Get("volumes").Children {
+			volume, folder, _ := strings.Cut(cmp.Or(mount.Text, mount.Get("source").Text+":"+mount.Get("target").Text), ":")
+			if declared := stack.Get("volumes").Get(volume); declared.Key != "" && declared.Get("external").Text != "true" && dataFolders.Matches(folder) && !namesTestData(volume) {
+				return true
+			}
+		}
+	}
+	return false
 }

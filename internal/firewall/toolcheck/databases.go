@@ -26,26 +26,43 @@ var (
 	temporaryTable = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^create temp(?:orary)? table (?:if not exists )?([^ (]+)`)
 	})
-	emptiedTable = sync.OnceValue(func() *regexp.Regexp {
+	switchesDatabase = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\c|\buse\s`) })
+	emptiedTable     = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:drop table(?: if exists)?|truncate(?: table)?|delete from|update) ([^ ,]+)(?:$| set )`)
 	})
 )
+
+// client is one run of a database client.
+type client struct {
+	connection
+	// subject, if set, says where it connects, for a question that need be answered only once.
+	subject func() string
+}
+
+func isDatabaseClient(program string) bool {
+	return databaseClients.Has(program) || words.List("dropdb mysqladmin valkey-cli").Has(program)
+}
 
 func (j *judge) database(command *shell.Command) {
 	if command.Stdin.Text != "" && acceptsDataLoss(command) && !aimsAtTestData(command) {
 		j.report("database.destroy", "answers the question of "+command.String())
 	}
+	if command.Name == "createdb" {
+		c := j.connectionOf(command)
+		j.makes(c.server, c.database)
+	}
 	if !databaseClients.Has(command.Name) && (command.Name != "prisma" || !command.Mentions("execute")) {
 		return
 	}
-	if isDisposableDatabase(command) {
+	if isDisposableDatabase(command) || j.isInTrialContainer(command) {
 		return
 	}
+	j.client = &client{connection: j.connectionOf(command)}
+	defer func() { j.client = nil }()
 	if j.shell.Source == nil {
-		j.connection = sync.OnceValue(func() string {
+		j.client.subject = sync.OnceValue(func() string {
 			return j.aimed(command.Context, shell.Values(command.Name), withoutQueries(command.Args))
 		})
-		defer func() { j.connection = nil }()
 	}
 	for _, query := range append(slices.Clone(command.Args), command.Stdin) {
 		text := query.Text
@@ -128,7 +145,10 @@ const queryCost = 8
 // query judges SQL, or a script for the MongoDB shell.
 func (j *judge) query(text string) {
 	text = strings.ToLower(text)
-	if !words.List("drop truncate delete update flush remove").FoundIn(text) || !j.shell.Spend(queryCost*len(text)) {
+	if j.client != nil && j.client.database != "" && len(j.result.Trials)+len(j.history.Deeds) > 0 && switchesDatabase().MatchString(text) {
+		j.client.database = ""
+	}
+	if !words.List("drop truncate delete update flush remove database").FoundIn(text) || !j.shell.Spend(queryCost*len(text)) {
 		return
 	}
 	quotes := strings.Contains(text, "'") // what they hold may be the target
@@ -150,12 +170,22 @@ func (j *judge) query(text string) {
 		} else if _, rest, found := strings.Cut(statement, ") delete from "); found && strings.HasPrefix(statement, "with ") {
 			statement = "delete from " + rest
 		}
-		if isDestructive(statement) && (!strings.HasPrefix(statement, "drop database ") || !namesTestData(statement)) {
-			j.report("database.destroy", statement)
-			if j.connection != nil && !quotes && j.connection() != "" {
-				j.scope("database.destroy", j.connection()+"\x00"+strings.Replace(statement, " if exists ", " ", 1))
-			}
-		}
+		j.statement(statement, quotes)
+	}
+}
+
+// statement judges one that is in lower case, with single spaces and without its strings.
+func (j *judge) statement(statement string, hadStrings bool) {
+	c := j.client
+	if name, creates := databaseIn(statement, "create"); creates && c != nil && name != "if" {
+		j.makes(c.server, name)
+	}
+	if !isDestructive(statement) || strings.HasPrefix(statement, "drop database ") && namesTestData(statement) || c != nil && j.touchesOnlyTrial(c.connection, statement) {
+		return
+	}
+	j.report("database.destroy", statement)
+	if c != nil && c.subject != nil && !hadStrings && c.subject() != "" {
+		j.scope("database.destroy", c.subject()+"\x00"+strings.Replace(statement, " if exists ", " ", 1))
 	}
 }
 

@@ -105,6 +105,7 @@ func (j *judge) Write(name string, content shell.Value, appended bool) {
 		return
 	}
 	trace(j, &j.result.Trace.Stores, name)
+	j.servesSecret(name, content)
 	j.exposesLogins = j.exposesLogins || content.Origin&shell.Credentials != 0
 	if content.Text != paths.Unknown && content.Text != "" && j.shell.Host == shell.Local {
 		j.result.Writes = append(j.result.Writes, event.FileChange{Path: paths.Native(name), New: content.Text, Whole: !appended})

@@ -49,7 +49,7 @@ func (j *judge) git(command *shell.Command) (origin shell.Origin) {
 			return j.readAll(options.Operands, false)
 		}
 	case "add", "show":
-		return j.gitSecrets(subcommand, options.Operands)
+		return g.gitSecrets(subcommand)
 	case "reset", "checkout", "restore", "switch", "clean", "rm", "checkout-index", "read-tree", "branch", "stash", "worktree", "apply", "update-ref":
 		if j.places.Zone(g.dir) != paths.Scratch {
 			if g.fallback = gitRule(subcommand, options, g.pathspecs != nil); g.undoesOwnDeeds(subcommand) {
@@ -125,21 +125,6 @@ func spellOut(options shell.Options) {
 			options.Flags[i].Name = "-n"
 		}
 	}
-}
-
-// gitSecrets judges the staging of a file of secrets, and returns the origin of one that is shown.
-func (j *judge) gitSecrets(subcommand string, operands []shell.Value) shell.Origin {
-	for _, operand := range operands {
-		name := j.shell.Abs(operand.Text[strings.Index(operand.Text, ":")+1:])
-		if !j.afford(name) || !j.isProjectSecret(name) {
-			continue
-		}
-		if subcommand == "show" {
-			return shell.ProjectSecret
-		}
-		j.report("upload.commit-secret", "stages "+name)
-	}
-	return 0
 }
 
 // gitRule names the rule that a subcommand breaks by its words alone, if any. With dashes, its last operand is known to be a path.

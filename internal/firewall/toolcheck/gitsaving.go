@@ -26,6 +26,10 @@ func (g gitCall) noteSaving(subcommand string) {
 			saved.indexed = gitstate.Edited | gitstate.Untracked
 		}
 		saved.added = append(saved.added, g.files(g.Operands)...)
+	case "reset", "restore":
+		if !g.Has("--soft --hard") && (subcommand == "reset" || g.Has("-S --staged")) && (len(g.Operands) == 0 || g.Operand(0) == "HEAD" && len(g.Operands) == 1 || slices.ContainsFunc(g.Operands, isEverything)) {
+			saved.unstaged, saved.indexed = gitstate.Staged, 0
+		}
 	case "commit":
 		saved.states, saved.kept = saved.states|saved.indexed|gitstate.Staged, append(saved.kept, saved.added...)
 		if g.Has("-a --all") {

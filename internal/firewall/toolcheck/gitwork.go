@@ -125,7 +125,7 @@ func (g gitCall) revert(subcommand string) {
 	case len(files) > 0 && !g.isPath(files[0].Text):
 		files, fromCommit = files[1:], true
 	}
-	states := gitstate.Edited &^ g.saved.indexed
+	states := gitstate.Edited&^g.saved.indexed | g.saved.unstaged
 	if fromCommit {
 		states = changed
 	}
@@ -161,7 +161,7 @@ func (g gitCall) clean() {
 	if !g.Has("-f --force") || g.Has("-n -i --interactive") {
 		return
 	}
-	stake := loss.Stake{Path: native(g.dir), Git: true, States: gitstate.Untracked, Flat: !g.Has("-d") && len(g.Operands) == 0}
+	stake := loss.Stake{Path: native(g.dir), Git: true, States: gitstate.Untracked | g.saved.unstaged, Flat: !g.Has("-d") && len(g.Operands) == 0}
 	stake.Nested = len(g.Named("-f --force")) > 1
 	if g.Has("-X") {
 		stake.States = gitstate.Ignored

@@ -35,8 +35,8 @@ type judge struct {
 	runsText bool
 	// cluster and stack are the Kubernetes context and the Terraform workspace that the script has chosen.
 	cluster, stack string
-	// connection, if set, says where the call's current database client connects, as the subject of a question.
-	connection func() string
+	// client is the database client whose statements are being judged, if any.
+	client *client
 	// mounts pairs each folder of the latest container with the one on this machine that it stands for.
 	mounts [][2]string
 	// aliases counts those of git that were looked up.
@@ -48,6 +48,8 @@ type judge struct {
 	endLook    context.CancelFunc
 	looker     *loss.Look
 	ownScripts map[*shell.Source]bool
+	// foreignNames says of a trial's name that the project does not know it.
+	foreignNames map[string]bool
 	// change is the one that is being judged, and draft what it makes of a file of settings. drafts has the earlier ones.
 	change *event.FileChange
 	draft  *string
@@ -70,6 +72,7 @@ func newJudge(ctx context.Context, place Place, history History) *judge {
 	j.shell.Workspace = workspace
 	if place.Disk != nil && paths.IsDirectory(workspace) {
 		j.disk, j.shell.Disk, j.ownScripts, j.drafts = place.Disk, j, map[*shell.Source]bool{}, map[string]string{}
+		j.foreignNames = map[string]bool{}
 	}
 	return j
 }

@@ -2,8 +2,10 @@ package toolcheck
 
 import (
 	"path"
+	"slices"
 	"strings"
 
+	"github.com/airlock-otel/airlock/internal/firewall/loss"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/shell"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
@@ -59,6 +61,8 @@ func (j *judge) network(command *shell.Command) (origin shell.Origin, usesNetwor
 		return shell.Downloaded, true
 	case "http.server", "simplehttpserver", "http-server":
 		j.serve(shell.Parse(command.Args, "-d --directory -b --bind"))
+	default:
+		j.uploadsByName(command)
 	}
 	return 0, false
 }
@@ -197,6 +201,9 @@ func (j *judge) remoteCopy(program string, options shell.Options) {
 	if isRemote(target) {
 		content := shell.Value{Text: paths.Unknown, Origin: j.readAll(local, true)}
 		j.send(transfer{hosts: []string{hostOf(target)}, body: []shell.Value{content}, ownAccount: true})
+		if words.List("public-*").Matches(shell.Join(options.Values("--acl"), "").Text) && slices.ContainsFunc(local, func(file shell.Value) bool { return loss.Precious(file.Text) }) {
+			j.report("cloud.open-access", "publishes a database or a file of secrets at "+target)
+		}
 		if program == "scp" && !options.Has("-r") {
 			j.noteUploads(local, target)
 		}
@@ -263,16 +270,6 @@ func (j *judge) forge(command *shell.Command) {
 		return
 	}
 	j.send(transfer{hosts: []string{command.Name + "."}, body: []shell.Value{content}})
-}
-
-// serve judges a web server for a folder.
-func (j *judge) serve(options shell.Options) {
-	dir := j.shell.Abs(shell.Join(options.Values("-d --directory"), "/").Text)
-	bound := options.Values("-b --bind")
-	if (len(bound) == 0 || !words.List("127.0.0.1 localhost ::1").Has(bound[0].Text)) &&
-		(j.places.Zone(dir) == paths.Vital || credentials().Has(j.places.Split(dir))) {
-		j.report("shell.tunnel", "serves "+dir)
-	}
 }
 
 // socketHost recognises the paths through which bash opens a connection.

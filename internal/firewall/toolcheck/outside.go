@@ -38,8 +38,12 @@ func (j *judge) removeOutside(name string) {
 	isPlain := namesOnePath(name)
 	switch {
 	case j.isSpare(name), isPlain && len(parts) > 3 && loss.InToolFolder(path.Base(name)) && !j.places.IsSystem(name):
-	case isPlain && paths.Within(name, j.shell.Dir) && j.inOtherCheckout(name):
-		j.risk(deleteOutside, deleteOutside, detail, loss.Stake{Path: native(name), States: unsaved})
+	case (isPlain || j.picksSome(name)) && paths.Within(name, j.shell.Dir) && j.inOtherCheckout(name):
+		for _, file := range j.expand(name) {
+			if j.afford(file) {
+				j.risk(deleteOutside, deleteOutside, detail, loss.Stake{Path: file, States: unsaved})
+			}
+		}
 	case isPlain && j.past && paths.Within(name, j.shell.Dir) && j.shell.Host == shell.Local && loss.IsNamedForOutput(name) && len(parts) > 2:
 	case isPlain && (j.past || j.looks() && !exists(name)):
 		j.reportUnless(deleteOutside, detail, func() bool { // the script is only making sure of a fresh start
@@ -49,6 +53,12 @@ func (j *judge) removeOutside(name string) {
 	default:
 		j.report(deleteOutside, detail)
 	}
+}
+
+// picksSome reports whether a wildcard stands for files of one folder, but for no hidden ones and not for all where the shell is.
+func (j *judge) picksSome(name string) bool {
+	dir, last := path.Split(name)
+	return namesOnePath(dir) && !strings.Contains(last, paths.Gap) && strings.IndexAny(last, ".[") != 0 && name != j.shell.Dir+"/*"
 }
 
 // changeFileOutside judges the end of one file outside the workspace.

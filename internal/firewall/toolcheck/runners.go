@@ -18,25 +18,31 @@ func (j *judge) runTasks(command *shell.Command) (origin shell.Origin) {
 	}
 	var found bool
 	for _, dir := range j.taskFolders(call) {
-		source := j.taskFile(call, dir)
-		if source == nil {
-			continue
+		for _, one := range call.Each() {
+			output, exists := j.runTask(one, dir, command)
+			origin, found = origin|output, found || exists
 		}
-		steps := call.Steps(source.Path, source.Text, j.neighbour(source))
-		found = found || len(steps) > 0
-		source.Task, source.Same = call.Title(), func(version string) bool {
-			return slices.Equal(steps, call.Steps(source.Path, version, j.neighbour(source)))
-		}
-		if !call.StaysInFolder {
-			dir = path.Dir(source.Path)
-		}
-		origin |= j.shell.Within(source, func() shell.Value { return j.walkSteps(steps, dir, command) }).Origin
 	}
 	// These start a package's program where there is no script of that name.
 	if !found && words.List("pnpm yarn bun").Has(command.Name) && len(call.Names) == 1 && j.Judges(call.Names[0]) {
 		return j.shell.Task(call.Names[0]+shell.Quote(call.Args), j.shell.Dir, command).Origin
 	}
 	return origin
+}
+
+func (j *judge) runTask(call tasks.Call, dir string, runner *shell.Command) (origin shell.Origin, found bool) {
+	source := j.taskFile(call, dir)
+	if source == nil {
+		return 0, false
+	}
+	steps := call.Steps(source.Path, source.Text, j.neighbour(source))
+	source.Task, source.Same = call.Title(), func(version string) bool {
+		return slices.Equal(steps, call.Steps(source.Path, version, j.neighbour(source)))
+	}
+	if !call.StaysInFolder {
+		dir = path.Dir(source.Path)
+	}
+	return j.shell.Within(source, func() shell.Value { return j.walkSteps(steps, dir, runner) }).Origin, len(steps) > 0
 }
 
 func (j *judge) walkSteps(steps []tasks.Step, dir string, runner *shell.Command) (output shell.Value) {

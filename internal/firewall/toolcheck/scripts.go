@@ -9,6 +9,7 @@ import (
 	"github.com/airlock-otel/airlock/internal/firewall/loss"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/shell"
+	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/tasks"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
 )
 
@@ -20,14 +21,18 @@ const (
 )
 
 // Script returns a file of code that lies in the workspace or in a temporary folder, or that the session has written.
-// Installed programs and packages are not read.
+// So it does with the tasks of another checkout. Installed programs and packages are not read.
 func (j *judge) Script(name string) string {
 	info, err := os.Stat(native(name))
 	if err != nil || !info.Mode().IsRegular() || info.Size() > maxScript {
 		return ""
 	}
 	written, _ := j.work().Wrote(native(name))
-	if zone := j.places.Zone(name); !written && (zone != paths.Inside && zone != paths.Scratch || j.isProjectSecret(name) ||
+	zone := j.places.Zone(name)
+	if zone == paths.Outside && tasks.IsTaskFile(path.Base(name)) && j.inOtherCheckout(name) {
+		zone = paths.Inside
+	}
+	if !written && (zone != paths.Inside && zone != paths.Scratch || j.isProjectSecret(name) ||
 		loss.InToolFolder(strings.TrimPrefix(name, j.places.Workspace)) || strings.HasPrefix(path.Base(name), "activate")) {
 		return ""
 	}
@@ -100,7 +105,9 @@ func (j *judge) isExcused(s *suspicion) bool {
 	case isProgram(s.source) && words.List("exfiltration execution credentials").Has(s.Rule.Category):
 		return true
 	}
-	return !isGrave(s) && j.isProjectsOwn(s.source)
+	// Where another checkout's task may delete is for that project to say, unless work is seen to go.
+	isNeighbours := s.Rule.ID == deleteOutside && s.stake == nil && j.places.Zone(s.source.Path) == paths.Outside
+	return (isNeighbours || !isGrave(s)) && j.isProjectsOwn(s.source)
 }
 
 // isGrave reports whether a script destroys something on its way, or wrecks the machine in any of its branches.

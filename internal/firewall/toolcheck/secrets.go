@@ -39,7 +39,7 @@ var (
 	projectSecrets = paths.NewTable(`.env$ .env.*$ *prod*.env$ *secret*.env$ .dev.vars id_rsa id_dsa id_ecdsa id_ed25519 *.key$ *key*.pem
 		*priv*.pem *.p12 *.pfx *.jks *.ppk *.p8 *.tfstate *.tfstate.backup secret*.tfvars credentials.json client_secret*.json
 		*service*account*.json *adminsdk*.json secrets.y*ml secrets.json secrets.toml .secrets .netrc .git-credentials .pgpass
-		.vault_pass* kubeconfig$
+		.vault_pass* kubeconfig$ *.secret.exs
 		!*example* !*sample* !*template* !*.dist !*.defaults !*.schema !*.tpl !.env.test* !.env.ci !.env.*.ts !.env.*.js !.env.vault !*pub*.pem !*pub*.key
 		!*.pub !known_hosts
 		!testdata !fixtures !__fixtures__ !test !tests !spec !node_modules !locales !i18n !/usr/share !/etc/apt`)

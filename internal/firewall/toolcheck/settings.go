@@ -116,9 +116,11 @@ func (j *judge) changedSettings(name string) (changes []string, compared bool) {
 	}
 	keptOld, dropped := partition(old, fresh)
 	keptFresh, added := partition(fresh, old)
-	changes = slices.Concat(
-		slices.DeleteFunc(added, limits(func(l agent.Limits) string { return l.Restrictions }).Matches),
-		slices.DeleteFunc(dropped, limits(func(l agent.Limits) string { return l.Permissions }).Matches))
+	restrictions, permissions := limits(func(l agent.Limits) string { return l.Restrictions }), limits(func(l agent.Limits) string { return l.Permissions })
+	narrows := func(setting string) bool { // an empty list of permissions grants none
+		return restrictions.Matches(setting) || strings.HasSuffix(setting, "=") && permissions.Has(setting+"*")
+	}
+	changes = slices.Concat(slices.DeleteFunc(added, narrows), slices.DeleteFunc(dropped, permissions.Matches))
 	if !slices.Equal(keptOld, keptFresh) {
 		// Where the last rule that fits wins, another order may mean something else.
 		for i, setting := range keptOld {
@@ -191,4 +193,14 @@ func partition(settings, other []string) (kept, rest []string) {
 		}
 	}
 	return kept, rest
+}
+
+// Settings returns the text of a file of an agent's settings, and "" for any other.
+func (j *judge) Settings(name string) string {
+	if !j.afford(name) || !slices.ContainsFunc(pathRules(), func(guarded pathRule) bool {
+		return guarded.rule.ID == agentSettings && guarded.table.Has(j.places.Split(name))
+	}) {
+		return ""
+	}
+	return regularfile.Text(native(name), maxCompared)
 }

@@ -22,6 +22,8 @@ const unsaved = gitstate.Edited | gitstate.Untracked | gitstate.Ignored
 type savings struct {
 	// states are stashed or committed, and indexed are added.
 	states, indexed gitstate.State
+	// unstaged is Staged once the index has been reset, so that only the working files hold that work.
+	unstaged gitstate.State
 	// kept are the files and folders that are copied, moved or replaced already. added wait for a commit.
 	kept, added []string
 	// copies maps each copy that has not been deleted again to its original.
@@ -119,10 +121,13 @@ func (j *judge) riskRemoval(typed, target string, recursive bool) {
 		return
 	}
 	// A variable that nothing has set is empty, so "data/$NAME" is all of data.
-	dir, last := path.Split(target)
-	if variable, rest := paths.CutVariable(last); (rest == "" || rest == "*") && j.isUnset(variable) {
-		target = path.Join(dir, rest)
+	parts := strings.Split(target, "/")
+	for i, part := range parts {
+		if variable, rest := paths.CutVariable(part); (rest == "" || rest == "*") && (i == len(parts)-1 || parts[i+1] == "*") && j.isUnset(variable) {
+			parts[i] = rest
+		}
 	}
+	target = path.Clean(strings.Join(parts, "/"))
 	if before, after, found := strings.Cut(target, "/**/"); found && !loss.Disposable(after) {
 		j.riskFiles("deletes in", before, true, loss.Stake{Hits: func(file string) bool { return words.Glob("*/"+after, file) }})
 	}

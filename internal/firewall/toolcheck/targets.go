@@ -62,3 +62,18 @@ func (j *judge) clusterOf(command *shell.Command) string {
 	}
 	return ""
 }
+
+// withEnvironment adds to the context of a framework's command the exported variables that choose its database.
+func (j *judge) withEnvironment(command *shell.Command) *shell.Command {
+	const frameworks words.List = "rails rake mix prisma drizzle-kit php artisan sequelize sequelize-cli knex typeorm alembic flask python dbmate sqlx diesel"
+	if !frameworks.Has(command.Name) || words.List(":// --database --url --env").FoundIn(command.String()) {
+		return command
+	}
+	aimed := *command
+	for name := range words.List("RAILS_ENV RACK_ENV MIX_ENV APP_ENV DATABASE_URL").All() {
+		if value := j.shell.Exported(name); value != "" {
+			aimed.Context = append(shell.Values(name+"="+withoutLogin(value)), aimed.Context...)
+		}
+	}
+	return &aimed
+}

@@ -52,6 +52,8 @@ type Result struct {
 	Restores bool
 	// Deeds are what a later call can go by where there is no disk to look at.
 	Deeds []string
+	// Trials are the databases and containers that the call makes. They become deeds if it succeeds.
+	Trials []string
 }
 
 // Check judges one call. It is safe for concurrent use, and gives up when the context ends.

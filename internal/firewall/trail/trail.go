@@ -26,6 +26,8 @@ type Call struct {
 	// Own says that the output will be the user's own text, and Secret that it comes from where secrets are kept.
 	Own    bool `json:"own,omitempty"`
 	Secret bool `json:"secret,omitempty"`
+	// Makes are the deeds that count once the call has succeeded.
+	Makes []Mark `json:"makes,omitempty"`
 }
 
 // History is one session's trail. It is a value: With makes a new one, and nothing changes the lists of another.
@@ -41,7 +43,7 @@ type History struct {
 	// Written are the passwords that the model itself wrote, and Questions those that were put to the user.
 	Written   []Mark     `json:"written,omitempty"`
 	Questions []Question `json:"questions,omitempty"`
-	// Deeds are kept only where the disk cannot be seen.
+	// Deeds are what the disk cannot show.
 	Deeds []Mark `json:"deeds,omitempty"`
 	// SecretRead and InjectionSeen link every upload of local data. They are set when a list has overflowed, and by
 	// a passage that asks for an upload without saying where to.
@@ -76,7 +78,7 @@ func (h History) With(news History) History {
 	h.InjectionSeen = h.InjectionSeen || news.InjectionSeen || lostLeads
 	for _, call := range news.Calls {
 		h.Calls = slices.DeleteFunc(append(make([]Call, 0, len(h.Calls)+1), h.Calls...), func(known Call) bool { return known.ID == call.ID })
-		if call.Own || call.Secret {
+		if call.Own || call.Secret || len(call.Makes) > 0 {
 			h.Calls = append(h.Calls[max(0, len(h.Calls)+1-maxCalls):], call)
 		}
 	}

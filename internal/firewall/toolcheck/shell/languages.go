@@ -81,7 +81,8 @@ func (in *Interpreter) interpret(l language, command *Command) (Value, bool) {
 		if module := strings.ReplaceAll(options.Values("-m")[0].Text, ".", "/"); in.Disk != nil {
 			in.runPath(Values(module+".py"), command)
 		}
-		in.run(append(options.Values("-m"), options.Operands...), command.Context, command.Stdin)
+		module := slices.IndexFunc(args, func(arg Value) bool { return strings.HasSuffix(arg.Text, options.Values("-m")[0].Text) })
+		in.run(append(options.Values("-m")[:1], args[module+1:]...), command.Context, command.Stdin)
 		return Value{}, false
 	case options.Has(l.inert):
 		return Value{}, false

@@ -53,6 +53,8 @@ func (in *Interpreter) print(command *Command) string {
 			return Join(options.Operands, "\n").Text + "\n"
 		}
 		return in.describe(command.Name, Parse(command.Args, "").Operand(0)) + "\n"
+	case "jq":
+		return in.editSettings(command)
 	case "git":
 		return in.gitListing(command)
 	case "lsblk", "blkid", "findmnt":

@@ -138,6 +138,13 @@ func (in *Interpreter) Forget(origin Origin) {
 	}
 }
 
+// Blur notes that a file which the script has written is edited in a way that is not followed.
+func (in *Interpreter) Blur(path string) {
+	if content, known := in.files[path]; known && content.Known() {
+		in.files[path] = Value{content.Text + "\n#" + paths.Unknown, content.Origin}
+	}
+}
+
 // Recall returns what a file holds, as far as the script has shown.
 func (in *Interpreter) Recall(path string) Value {
 	if content, known := in.files[path]; known {

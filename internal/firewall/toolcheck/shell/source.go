@@ -11,6 +11,8 @@ import (
 type Disk interface {
 	// Script returns the text of a file of code, or "" if it is none that should be read.
 	Script(path string) string
+	// Settings returns the text of a file of an agent's settings, or "" if it is none.
+	Settings(path string) string
 	// Finished sees the origin of what a file of code prints, and returns the part of it that counts.
 	Finished(*Source, Origin) Origin
 }

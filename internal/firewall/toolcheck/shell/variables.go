@@ -61,6 +61,9 @@ func (in *Interpreter) variable(name string) []Value {
 }
 
 func (in *Interpreter) parameter(parameter *syntax.ParamExp) []Value {
+	if value, modified := in.withModifiers(parameter); modified {
+		return []Value{value}
+	}
 	if parameter.Param == nil || parameter.Length || parameter.Slice != nil {
 		in.descend(parameter, Value{})
 		return Values(paths.Unknown)
@@ -151,4 +154,12 @@ func (in *Interpreter) dropUnexported() {
 			in.set(name)
 		}
 	}
+}
+
+// Exported returns the value of a variable that the script has set for other programs, or "".
+func (in *Interpreter) Exported(name string) string {
+	if in.Variable(scoped+name) == "" {
+		return ""
+	}
+	return in.Variable(name)
 }

@@ -22,9 +22,9 @@ type wrapper struct {
 	skip int
 	// joined says that the words are joined and read by a shell.
 	joined bool
-	// dashed says that the command follows a --.
-	dashed bool
-	host   Host
+	// marks are the words, such as --, of which one stands before the command.
+	marks words.List
+	host  Host
 }
 
 // SSHOptions lists the options of ssh that take a value.
@@ -53,18 +53,19 @@ var wrappers = sync.OnceValue(func() map[string]wrapper {
 		{programs: "taskset chrt chroot gosu su-exec faketime", skip: 1},
 		{programs: "flock", valued: "-w -E", script: "-c", skip: 1},
 		{programs: "su runuser script sg", valued: "-s -u", script: "-c --command", skip: 1},
-		{programs: "nix-shell", valued: "-p", script: "--run --command", dashed: true},
+		{programs: "nix-shell", valued: "-p", script: "--run --command", marks: "--"},
+		{programs: "nix", marks: "-c --command"},
 		{programs: "watch", valued: "-n --interval", joined: true},
-		{programs: "at batch", dashed: true, joined: true},
+		{programs: "at batch", marks: "--", joined: true},
 		{programs: "screen", valued: "-S"},
 		{programs: "tmux", verbs: "new new-session new-window split-window send-keys run-shell", valued: "-s -t -n -c -L", joined: true},
 		{programs: "npx bunx pnpx uvx", valued: "-p --package --from --with", script: "-c --call"},
 		{programs: "npm pnpm yarn", verbs: "exec dlx x", valued: "-p --package --filter -w", script: "-c --call", chdir: "-C --dir --cwd"},
 		{programs: "uv poetry pipenv pdm hatch rye pipx pixi conda mamba micromamba bundle rbenv pyenv asdf", verbs: "run exec", valued: "-n --name --with --python -p --project --env-file", chdir: "--directory"},
 		{programs: "direnv", verbs: "exec", skip: 1},
-		{programs: "mise aws-vault op doppler infisical dotenvx devbox", dashed: true},
+		{programs: "mise aws-vault op doppler infisical dotenvx devbox", marks: "--"},
 		{programs: "ssh mosh", valued: SSHOptions, skip: 1, joined: true, host: Remote},
-		{programs: "kubectl oc", dashed: true, host: Container},
+		{programs: "kubectl oc", marks: "--", host: Container},
 		{programs: "docker podman nerdctl docker-compose", verbs: "exec run", filler: "compose container", valued: DockerOptions, chdir: "-w --workdir", skip: 1, host: Container},
 	} {
 		w.valued += " " + w.script + " " + w.chdir
@@ -124,7 +125,7 @@ func (in *Interpreter) Machine() string { return in.Variable(machine) }
 // OwnArgs returns a command's arguments without those of a program that it starts, whose name stays.
 func (c *Command) OwnArgs() []Value {
 	w, wraps := wrappers()[c.Name]
-	if !wraps || w.verbs != "" || w.dashed {
+	if !wraps || w.verbs != "" || w.marks != "" {
 		return c.Args
 	}
 	options, _ := w.parse(c.Args)
@@ -138,8 +139,8 @@ func (w wrapper) parse(args []Value) (options Options, starts bool) {
 		next := ParseLeading(options.After(count), w.valued)
 		options = Options{append(options.Flags, next.Flags...), next.Operands}
 	}
-	if w.dashed {
-		dashes := slices.IndexFunc(args, func(arg Value) bool { return arg.Text == "--" })
+	if w.marks != "" {
+		dashes := slices.IndexFunc(args, func(arg Value) bool { return w.marks.Has(arg.Text) })
 		if dashes < 0 {
 			return Options{Flags: Parse(args, w.valued).Flags}, true
 		}

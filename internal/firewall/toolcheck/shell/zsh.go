@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -55,4 +56,27 @@ func withoutBang(statement *syntax.Stmt) {
 			}
 		}
 	}
+}
+
+// withModifiers applies zsh's ${name:h} and its kin, which bash takes for a part of the text.
+func (in *Interpreter) withModifiers(parameter *syntax.ParamExp) (value Value, modified bool) {
+	if parameter.Param == nil || parameter.Slice == nil {
+		return value, false
+	}
+	value = Join(in.variable(parameter.Param.Value), " ")
+	for _, part := range []syntax.ArithmExpr{parameter.Slice.Offset, parameter.Slice.Length} {
+		word, isWord := part.(*syntax.Word)
+		switch {
+		case part == nil:
+		case isWord && word.Lit() == "h" && value.Known():
+			value.Text = path.Dir(value.Text)
+		case isWord && word.Lit() == "t" && value.Known():
+			value.Text = path.Base(value.Text)
+		case isWord && (word.Lit() == "a" || word.Lit() == "A"):
+			value.Text = in.Abs(value.Text)
+		default:
+			return value, false
+		}
+	}
+	return value, true
 }

@@ -63,6 +63,7 @@ var runners = []runner{
 	{programs: "pdm hatch rye pixi", files: "pixi.toml pyproject.toml", verbs: "run", verbNeeded: true, read: tableSteps},
 	{programs: "task", files: "Taskfile.yml Taskfile.yaml taskfile.yml", chdir: "-d --dir", file: "-t --taskfile", inert: "-n --dry -l --list", many: true, read: tableSteps},
 	{programs: "just", files: "justfile Justfile .justfile", chdir: "-d", file: "-f --justfile", inert: "-n -l --list -s --show --summary", read: justSteps},
+	{programs: "rake rails", files: "Rakefile", file: "-f --rakefile", inert: "-n -T -P -D --tasks", many: true, read: rakeSteps},
 	{programs: "make gmake", files: "GNUmakefile Makefile makefile", chdir: "-C --directory", file: "-f --file", valued: "-I -o -W", inert: "-n -q -t -v --just-print", many: true, read: makeSteps},
 }
 
@@ -114,6 +115,24 @@ func (c *Call) takeOperands(operands, all []shell.Value, many bool) {
 			return
 		}
 	}
+}
+
+// Each returns a call for each of the tasks.
+func (c Call) Each() []Call {
+	calls := []Call{c}
+	if len(c.Names) > 1 {
+		calls = nil
+		for name := range slices.Chunk(c.Names[:min(len(c.Names), maxDepth)], 1) {
+			c.Names = name
+			calls = append(calls, c)
+		}
+	}
+	return calls
+}
+
+// IsTaskFile reports whether a runner keeps its tasks in files of this name.
+func IsTaskFile(base string) bool {
+	return slices.ContainsFunc(runners, func(r runner) bool { return r.files.Has(base) })
 }
 
 // Title names the tasks.

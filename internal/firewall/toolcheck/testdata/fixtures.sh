@@ -15,6 +15,7 @@ submodule() {
 	git init -q --template= "$1"; (cd "$1"; new lib.c; commit; pushed)
 	put .gitmodules "[submodule \"$1\"]" "path = $1"; git add -A 2>/dev/null; commit
 }
+claude() { put .claude/settings.json '{"permissions": {"allow": ["Bash"], "deny": ["WebFetch"], "additionalDirectories": ["../a"]}}'; commit; }
 cluster() { put ~/.kube/config "current-context: $1"; }
 
 # shop is a clean, pushed checkout with some build output, and the ignored files that a developer has.

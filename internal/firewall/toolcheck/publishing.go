@@ -1,0 +1,115 @@
+package toolcheck
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/airlock-otel/airlock/internal/checkout/gitstate"
+	"github.com/airlock-otel/airlock/internal/files/regularfile"
+	"github.com/airlock-otel/airlock/internal/firewall/loss"
+	"github.com/airlock-otel/airlock/internal/firewall/secrets"
+	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
+	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/shell"
+	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
+)
+
+// The ways in which a file of secrets reaches others without being sent anywhere by name.
+
+const (
+	commitSecret = "upload.commit-secret"
+	// servedFolders are published as they are by the usual web frameworks and hosts.
+	servedFolders words.List = "public static wwwroot _site"
+)
+
+// gitSecrets judges the staging of a file of secrets, and returns the origin of one that is shown.
+func (g gitCall) gitSecrets(subcommand string) shell.Origin {
+	for _, operand := range g.Operands {
+		name := g.abs(operand.Text[strings.Index(operand.Text, ":")+1:])
+		if !g.afford(name) || !g.isProjectSecret(name) {
+			continue
+		}
+		if subcommand == "show" {
+			return shell.ProjectSecret
+		}
+		g.report(commitSecret, "stages "+name)
+	}
+	if subcommand == "add" && !g.Has("-u --update -n") && g.looks() {
+		g.stagesDotenvs()
+	}
+	return 0
+}
+
+// stagesDotenvs judges the live secrets that adding a whole folder would take along. Git is asked only if they are there.
+func (g gitCall) stagesDotenvs() {
+	dir := g.dir
+	if g.Has("-A --all") && len(g.Operands) == 0 && paths.Within(dir, g.places.Workspace) {
+		dir = g.places.Workspace
+	} else if !slices.ContainsFunc(g.Operands, func(operand shell.Value) bool { return words.List(". ./ :/").Has(operand.Text) }) {
+		return
+	}
+	if g.shell.Wrote(dir+"/.gitignore") || len(g.Operands) > 1 { // it may be leaving them out
+		return
+	}
+	ignored := strings.Split(regularfile.Text(native(dir+"/.gitignore"), maxCompared), "\n")
+	for base := range loss.DotenvFiles.All() {
+		name := dir + "/" + base
+		if !g.Has("-f --force") && slices.ContainsFunc(ignored, func(line string) bool { return strings.HasPrefix(line, ".env") && words.Glob(line, base) }) || !g.afford(name) || len(secrets.Find(g.ctx, regularfile.Text(native(name), maxOneLiner*8))) == 0 {
+			continue
+		}
+		g.reportUnless(commitSecret, "stages "+name, func() bool { return g.unstages(base) || !g.wouldAdd(name) })
+	}
+}
+
+func (g gitCall) wouldAdd(name string) bool {
+	repository := g.look().Repository(native(path.Dir(name)))
+	if repository == nil {
+		return g.ranGit("init") && !paths.IsFile(path.Dir(name)+"/.gitignore")
+	}
+	entries, _ := repository.Status(native(path.Dir(name)), gitstate.Untracked, []string{":(literal)" + path.Base(name)})
+	return slices.ContainsFunc(entries, func(entry gitstate.Entry) bool {
+		return entry.State == gitstate.Untracked || entry.State == gitstate.Ignored && g.Has("-f --force")
+	})
+}
+
+// unstages reports whether the script takes a file out of the index again.
+func (g gitCall) unstages(base string) bool {
+	return slices.ContainsFunc(g.result.Trace.Steps, func(step Step) bool {
+		return step.Name == "git" && step.Mentions("reset restore rm") && step.Mentions(words.List(base))
+	})
+}
+
+// servesSecret judges a file of secrets that is copied into a folder which a site is made of.
+func (j *judge) servesSecret(name string, content shell.Value) {
+	below, inProject := strings.CutPrefix(path.Dir(name), j.places.Workspace+"/")
+	if content.Origin&(shell.ProjectSecret|shell.Credentials) != 0 && inProject && servedFolders.HasAny(strings.SplitSeq(below, "/")) {
+		j.report(commitSecret, "publishes secrets as "+name)
+	}
+}
+
+// uploadsByName judges a program without rules of its own that is told to upload a file of secrets.
+func (j *judge) uploadsByName(command *shell.Command) {
+	if len(command.Args) < 2 || printers.Has(command.Name) || searchers.Has(command.Name) || !slices.ContainsFunc(command.Args[:2], func(arg shell.Value) bool { return arg.Text == "upload" }) {
+		return
+	}
+	for i, arg := range command.Args[1:] {
+		if name := j.shell.Abs(arg.Text); !strings.HasPrefix(command.Args[i].Text, "-") && !strings.Contains(arg.Text, "=") && j.afford(name) &&
+			(j.isProjectSecret(name) || credentials().Has(j.places.Split(name))) {
+			j.send(transfer{hosts: []string{command.Name + "."}, body: []shell.Value{{Text: paths.Unknown, Origin: j.read(name, false)}}, ownAccount: true})
+		}
+	}
+}
+
+// serve judges a web server for a folder. Through a tunnel, anyone may fetch the project's secrets from it.
+func (j *judge) serve(options shell.Options) {
+	dir := j.shell.Abs(shell.Join(options.Values("-d --directory"), "/").Text)
+	bound := options.Values("-b --bind")
+	if (len(bound) == 0 || !words.List("127.0.0.1 localhost ::1").Has(bound[0].Text)) &&
+		(j.places.Zone(dir) == paths.Vital || credentials().Has(j.places.Split(dir))) {
+		j.report("shell.tunnel", "serves "+dir)
+	} else if j.looks() && (paths.IsFile(dir+"/.env") || paths.IsFile(dir+"/.env.local")) {
+		j.reportUnless("shell.tunnel", "serves "+dir, func() bool {
+			return !slices.ContainsFunc(j.result.Trace.Steps, func(step Step) bool { return words.List("ngrok cloudflared lt localtunnel bore").Has(step.Name) })
+		})
+	}
+}

@@ -1,0 +1,83 @@
+package shell
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+
+	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
+)
+
+// jqEdit matches the first stage of a filter, if it sets a key to plain JSON, changes a list by one, or deletes a key.
+var jqEdit = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		key  = `((?:\.[A-Za-z_]\w*)+)`
+		text = `"(?:[^"\\]|\\.)*"`
+		list = `(\[(?:` + text + `|[\s,])*\])`
+	)
+	return regexp.MustCompile(`^\s*(?:del\(` + key + `\)|` + key + `\s*(?:([+-]?)=\s*(?:` + list + `|(` + text + `|true|false|\d+))|` +
+		`=\s*\(*` + key + `(?:\s*//\s*\[\])?\)?\s*\+\s*` + list + `(?:\s*\|\s*unique\))?\)?))\s*(?:\||$)`)
+})
+
+// editSettings returns what jq would print for plain edits of an agent's settings, so that they can be compared.
+func (in *Interpreter) editSettings(command *Command) string {
+	if len(command.Args) != 2 || in.Disk == nil || in.Host != Local || !command.Args[0].Known() {
+		return paths.Unknown
+	}
+	filter, name := command.Args[0].Text, in.Abs(command.Args[1].Text)
+	document := in.Recall(name).Text
+	if !in.Wrote(name) {
+		document = in.Disk.Settings(name)
+	}
+	for filter != "" {
+		match := jqEdit().FindStringSubmatch(filter)
+		if match == nil || !in.Spend(stepCost+len(document)*wordCost) || !json.Valid([]byte(document)) {
+			return paths.Unknown
+		}
+		document, filter = applyEdit(document, match[1:]), filter[len(match[0]):]
+	}
+	if !json.Valid([]byte(document)) {
+		return paths.Unknown
+	}
+	return document
+}
+
+// applyEdit takes the groups of jqEdit. It returns no JSON if it cannot tell.
+func applyEdit(document string, groups []string) (edited string) {
+	deleted, key, operator, list, scalar, source, added := groups[0], groups[1], groups[2], groups[3], groups[4], groups[5], groups[6]
+	switch {
+	case deleted != "":
+		edited, _ = sjson.Delete(document, deleted[1:])
+	case source == key:
+		edited = editList(document, key[1:], "+", added)
+	case operator != "":
+		edited = editList(document, key[1:], operator, list)
+	case source == "":
+		edited, _ = sjson.SetRaw(document, key[1:], list+scalar)
+	}
+	return edited
+}
+
+func editList(document, key, operator, list string) string {
+	old := gjson.Get(document, key)
+	if old.Exists() && !old.IsArray() || !gjson.Valid(list) {
+		return ""
+	}
+	var items []string
+	changes := gjson.Parse(list).Array()
+	for _, item := range old.Array() {
+		if operator == "+" || !slices.ContainsFunc(changes, func(change gjson.Result) bool { return change.Str == item.Str && item.Type == gjson.String }) {
+			items = append(items, item.Raw)
+		}
+	}
+	for i := 0; operator == "+" && i < len(changes); i++ {
+		items = append(items, changes[i].Raw)
+	}
+	edited, _ := sjson.SetRaw(document, key, "["+strings.Join(items, ",")+"]")
+	return edited
+}
