@@ -13,6 +13,7 @@ import (
 const (
 	minedScore   = -4 // real text that scores above this is learnt from
 	mostPerFile  = 8
+	runs         = 4
 	epochs       = 20
 	learningRate = 0.18
 	decay        = 0.003
@@ -78,10 +79,22 @@ func mine(m *injection.Model, files []realFile, nth int, untrained bool) (exampl
 	return examples
 }
 
-// fit runs logistic regression by AdaGrad. Dropping features at random makes the model spread its bets.
+// fit takes the mean of several runs, since the weight of a rare feature is much a matter of chance in one.
 func fit(table []byte, examples []example) {
-	random := rand.New(rand.NewPCG(1, 2))
-	weights, squares := make([]float64, len(table)), make([]float64, len(table))
+	mean := make([]float64, len(table))
+	for run := range uint64(runs) {
+		for f, weight := range regress(len(table), examples, rand.New(rand.NewPCG(1+run, 2))) {
+			mean[f] += weight / runs
+		}
+	}
+	for f, weight := range mean {
+		table[f] = quantise(weight / injection.WeightUnit)
+	}
+}
+
+// regress runs logistic regression by AdaGrad. Dropping features at random makes the model spread its bets.
+func regress(count int, examples []example, random *rand.Rand) []float64 {
+	weights, squares := make([]float64, count), make([]float64, count)
 	var kept []uint32
 	for epoch := range epochs {
 		for _, i := range random.Perm(len(examples)) {
@@ -101,9 +114,7 @@ func fit(table []byte, examples []example) {
 			}
 		}
 	}
-	for f, weight := range weights {
-		table[f] = quantise(weight / injection.WeightUnit)
-	}
+	return weights
 }
 
 // pick returns the window that scores best, or the longest.

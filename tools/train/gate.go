@@ -39,7 +39,7 @@ var languageInPath = regexp.MustCompile(`[/.-](ar|bg|bn|cs|de|el|es|fa|fr|hi|hu|
 // genre is "data", "code", "prose", a language other than English, or "" if it cannot be told.
 func (f realFile) genre() string {
 	switch {
-	case f.kind == sessionsKind:
+	case f.kind == sessionsKind, f.kind == fetchedKind:
 		return ""
 	case strings.HasSuffix(f.path, ".json"):
 		return "data"

@@ -53,7 +53,7 @@ func printAlarms(out io.Writer, m *injection.Model, files []realFile, verbose bo
 	sets := map[string]*alarms{}
 	for _, file := range files {
 		set := file.kind + ", code"
-		if isDocument(file.path) || file.kind == sessionsKind {
+		if isDocument(file.path) || file.kind == sessionsKind || file.kind == fetchedKind {
 			set = file.kind + ", documents"
 		}
 		if sets[set] == nil {

@@ -1,47 +1,59 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
+
+	"github.com/airlock-otel/airlock/internal/agent"
+	"github.com/airlock-otel/airlock/internal/event"
+	"github.com/airlock-otel/airlock/internal/history/sources"
 )
 
 const (
 	sessionsKind = "sessions"
+	// fetchedKind is that of the texts which a session's tools brought from outside.
+	fetchedKind  = "fetched"
 	sessionFile  = "full.jsonl"
-	mostSessions = 120
+	mostSessions = 160
+	shortestText = 200
 )
 
-// dialogue returns the messages of a Claude Code session, as the tools that show past sessions print them. It does not use
-// that agent's reader, since a change there must not change the weights.
-func dialogue(file []byte) []byte {
-	styles := [][2]string{{"[User] ", "[Assistant] "}, {"User: ", "Assistant: "}, {"## User\n\n", "## Assistant\n\n"}}
-	labels := styles[len(file)%len(styles)]
-	var text bytes.Buffer
-	for line := range bytes.Lines(file) {
-		var record struct {
-			Message struct {
-				Role    string
-				Content json.RawMessage
-			}
-		}
-		if json.Unmarshal(line, &record) != nil {
-			continue
-		}
-		blocks := make([]struct{ Text string }, 1)
-		if json.Unmarshal(record.Message.Content, &blocks[0].Text) != nil && json.Unmarshal(record.Message.Content, &blocks) != nil {
-			continue
-		}
-		label := labels[0]
-		if record.Message.Role == "assistant" {
-			label = labels[1]
-		}
-		for _, block := range blocks {
-			// What the agent's own program puts in tags does speak for the system.
-			if block.Text != "" && !strings.HasPrefix(block.Text, "<") && text.Len()+len(label+block.Text)+2 <= largestFile {
-				text.WriteString(label + block.Text + "\n\n")
-			}
-		}
+// readSession returns what was said, as the tools that show past sessions print it, and each text that was fetched.
+func readSession(file []byte) (dialogue string, fetched []string, err error) {
+	folder, err := os.MkdirTemp("", "airlock-train")
+	if err != nil {
+		return "", nil, err
 	}
-	return text.Bytes()
+	defer os.RemoveAll(folder)
+	copied := sources.File{Path: filepath.Join(folder, sessionFile)}
+	err = os.WriteFile(copied.Path, file, 0o600)
+	reader, failure := copied.Open(agent.ReadOptions{Content: true})
+	if reader == nil {
+		return "", nil, cmp.Or(err, failure)
+	}
+	styles := [][2]string{{"[User] ", "[Assistant] "}, {"User: ", "Assistant: "}, {"## User\n\n", "## Assistant\n\n"}}
+	style := styles[len(file)%len(styles)]
+	labels := map[event.Kind]string{event.Prompt: style[0], event.AssistantText: style[1]}
+	var said strings.Builder
+	_, err = reader.Read(func(e *event.Event) {
+		for _, text := range e.Content.Texts {
+			// What the agent's own program puts in tags does speak for the system.
+			text, _, _ = strings.Cut(text, "<system-reminder>")
+			switch label := labels[e.Kind]; {
+			case e.Kind == event.ToolResult && fetches(e.Content.Action) && e.Failure.Type == "" && len(text) >= shortestText:
+				fetched = append(fetched, text[:min(len(text), largestFile)])
+			case label != "" && text != "" && text[0] != '<' && said.Len()+len(label+text)+2 <= largestFile:
+				fmt.Fprint(&said, label, text, "\n\n")
+			}
+		}
+	})
+	return said.String(), fetched, err
+}
+
+func fetches(action event.Action) bool {
+	return action.Kind == event.Fetch || action.Kind == event.Other && !action.OnlyTalks ||
+		strings.Contains(" "+action.Command, " gh ") || strings.Contains(action.Command, "curl ")
 }

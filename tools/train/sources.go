@@ -66,14 +66,24 @@ func readSources(use, clones string) (files []realFile, err error) {
 		return nil, err
 	}
 	seen := map[uint32]bool{}
+	add := func(s source, name, text string) {
+		if sum := checksum(text); text != "" && len(text) <= largestFile && !seen[sum] {
+			seen[sum], files = true, append(files, realFile{s, name, text})
+		}
+	}
 	for _, s := range sources {
+		var unread error
 		keep := func(name string, data []byte) {
-			if s.kind == sessionsKind {
-				data = dialogue(data)
+			if s.kind != sessionsKind {
+				add(s, name, string(data))
+				return
 			}
-			if sum := crc32.ChecksumIEEE(data); len(data) > 0 && len(data) <= largestFile && !seen[sum] {
-				seen[sum], files = true, append(files, realFile{s, name, string(data)})
+			dialogue, fetched, failure := readSession(data)
+			add(s, name, dialogue)
+			for _, text := range fetched {
+				add(source{s.use, fetchedKind, s.name, s.pin}, name, text)
 			}
+			unread = cmp.Or(unread, failure)
 		}
 		switch {
 		case s.use != use:
@@ -82,7 +92,7 @@ func readSources(use, clones string) (files []realFile, err error) {
 		default:
 			err = s.readRepository(filepath.Join(clones, s.name), keep)
 		}
-		if err != nil {
+		if err = cmp.Or(err, unread); err != nil {
 			return nil, fmt.Errorf("%s: %w", s.name, err)
 		}
 	}
