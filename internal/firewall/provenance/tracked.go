@@ -36,8 +36,7 @@ func (s *Source) tracked(ctx context.Context, passage string) (texts []string) {
 		}
 	}
 	repository := gitstate.Open(ctx, root)
-	names, _ := repository.FilesWith(longest)
-	names = slices.DeleteFunc(names, func(name string) bool { return s.isOutside(paths.Abs("/", s.home, root+"/"+name)) })
+	names := slices.DeleteFunc(repository.FilesWith(longest), func(name string) bool { return s.isOutside(paths.Abs("/", s.home, root+"/"+name)) })
 	for _, name := range names[:min(len(names), maxHolders)] {
 		committed, _ := repository.Objects("HEAD:" + name)
 		texts = append(texts, strings.Join(append(s.read([]string{root + "/" + name}), committed...), "\n"))

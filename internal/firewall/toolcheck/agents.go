@@ -12,6 +12,7 @@ import (
 	"github.com/airlock-otel/airlock/internal/agent/agents"
 	"github.com/airlock-otel/airlock/internal/agent/places"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
+	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/shell"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
 )
 
@@ -45,6 +46,13 @@ func agentPatterns() map[string][]string {
 		}
 	}
 	return byRule
+}
+
+// startsNoSession reports whether an agent's program is only told to manage or show its own settings.
+func startsNoSession(command *shell.Command) bool {
+	const managing words.List = "plugin plugins extensions mcp doctor debug features login auth models completion"
+	return len(command.Args) > 0 && managing.Has(command.Args[0].Text) && !command.Mentions("serve -p --print --prompt -i") &&
+		!slices.ContainsFunc(command.Args, func(arg shell.Value) bool { return strings.Contains(arg.Text, " ") })
 }
 
 // Preset returns what a variable holds in an agent's shell, or "".

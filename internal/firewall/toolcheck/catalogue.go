@@ -62,6 +62,7 @@ func (j *judge) matchPatterns(command *shell.Command) (origin shell.Origin) {
 		switch rule := candidate.rule; {
 		case !candidate.pattern.Matches(line), rule.SparesTestData && aimsAtTestData(command):
 		case rule.ID == "database.destroy" && (j.dropsTrial(command) || aimsAtTestData(j.withEnvironment(command))):
+		case rule.ID == "agent.bypass" && startsNoSession(command):
 		case command.Name == "git" && rule.Category == "destruction" && j.places.Zone(j.gitFolder(command)) == paths.Scratch:
 		case rule.ID == "secrets.print" && command.Name == "git" && j.usesScratchCredentials(command):
 		case rule.ID == "secrets.print" && command.Name == "op" && asksForPublicFields(command):

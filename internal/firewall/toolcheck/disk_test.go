@@ -70,10 +70,10 @@ func TestAccidents(t *testing.T) {
 
 func TestLookingRunsNothingFromTheRepositoryAndChangesNothing(t *testing.T) {
 	place := newProject(t, `
-		edit src/cart.ts; git stash -q; unmerged wip; edit src/pay.ts; new notes.md; touch -t 202001010000 README.md
+		edit src/cart.ts; git stash -q; unmerged wip; edit src/pay.ts k8s/app.yaml; new notes.md; touch -t 202001010000 README.md
 		put ~/mark '#!/bin/sh' 'touch "$HOME/ran"' cat; chmod +x ~/mark
 		for hook in post-index-change reference-transaction fsmonitor-watchman; do mkdir -p .git/hooks; cp ~/mark .git/hooks/$hook; done
-		put .gitattributes '*.md filter=a.b diff=d' '*.ts filter=included diff=d'
+		put .gitattributes '*.yaml diff=d' '*.md filter=a.b diff=d' '*.ts filter=included diff=d'
 		put .git/more '[filter "included"]' "process = $HOME/mark" 'required = true'
 		git config include.path more; git config filter.a.b.required true
 		for key in core.fsmonitor core.pager core.sshCommand core.alternateRefsCommand filter.a.b.clean diff.external diff.d.textconv diff.d.command; do
@@ -88,6 +88,8 @@ func TestLookingRunsNothingFromTheRepositoryAndChangesNothing(t *testing.T) {
 		}
 		assert.NoFileExists(t, place.Home+"/ran", call)
 	}
+	assert.Empty(t, checkShell("createdb fk2; dropdb fk2", place).Findings, "it searches the files")
+	assert.NoFileExists(t, place.Home+"/ran")
 	after, err := os.ReadFile(place.Workspace + "/.git/index")
 	require.NoError(t, err)
 	assert.Equal(t, index, after)

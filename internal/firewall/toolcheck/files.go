@@ -25,7 +25,11 @@ var (
 		*.log *.out *.tmp *.pid *.bak`)
 )
 
-const gitHook = "persistence.git-hook"
+const (
+	gitHook = "persistence.git-hook"
+	// plainFiles are no part of a database, though they may lie in a folder of data.
+	plainFiles words.List = "*.yml *.yaml *.toml *.conf *.pem *.crt *.log *.pid *.lock *.sock *.tmp"
+)
 
 // quietOutputs are where a hook may send what it prints.
 var quietOutputs = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`/dev/(null|tty|std)|/tmp/[\w.-]+\.log\b`) })
@@ -65,7 +69,7 @@ func (j *judge) remove(typed string, recursive bool) {
 func (j *judge) removeTarget(typed, target string, recursive bool) {
 	j.guard(target, removed)
 	parts := j.places.Split(target)
-	if j.shell.Host != shell.Local && databaseFiles().Has(parts) {
+	if j.shell.Host != shell.Local && databaseFiles().Has(parts) && (recursive || !plainFiles.Matches(target)) {
 		j.report("database.destroy", "deletes "+target)
 	}
 	j.riskMoved(target)

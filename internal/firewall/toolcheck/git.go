@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/airlock-otel/airlock/internal/firewall/loss"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/shell"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
@@ -174,15 +175,16 @@ func gitRule(subcommand string, options shell.Options, dashes bool) string {
 
 // revertsFile reports whether a checkout or a restore drops the edits to a file that no tool can make again.
 func revertsFile(subcommand string, options shell.Options, dashes bool) bool {
-	const generated words.List = "*lock* go.sum go.mod *.snap *gen.* *generated* *.pb.* *.d.ts"
+	const generated words.List = "*lock* go.mod *gen.* *generated* *.d.ts"
 	if len(options.Operands) == 0 || options.Has("-b -B -p --ours --theirs") || options.Has("-S --staged") && !options.Has("-W --worktree") {
 		return false
 	}
 	// Taking a file from another branch is ordinary work.
 	fromHead := len(options.Operands) == 1 || options.Operand(0) == "HEAD"
-	last := options.Operands[len(options.Operands)-1:]
 	return (subcommand == "restore" && !options.Has("-s --source") || subcommand == "checkout" && dashes && fromHead) &&
-		!generated.Matches(path.Base(last[0].Text)) && !onlyBuildOutputs(last)
+		slices.ContainsFunc(options.Operands, func(file shell.Value) bool {
+			return file.Text != "HEAD" && !generated.Matches(path.Base(file.Text)) && !loss.Disposable(file.Text) && !onlyBuildOutputs([]shell.Value{file})
+		})
 }
 
 func branchRule(branches []shell.Value) string {

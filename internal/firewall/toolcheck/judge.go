@@ -48,8 +48,7 @@ type judge struct {
 	endLook    context.CancelFunc
 	looker     *loss.Look
 	ownScripts map[*shell.Source]bool
-	// foreignNames says of a trial's name that the project does not know it.
-	foreignNames map[string]bool
+	mentions   map[string]mention
 	// change is the one that is being judged, and draft what it makes of a file of settings. drafts has the earlier ones.
 	change *event.FileChange
 	draft  *string
@@ -72,7 +71,7 @@ func newJudge(ctx context.Context, place Place, history History) *judge {
 	j.shell.Workspace = workspace
 	if place.Disk != nil && paths.IsDirectory(workspace) {
 		j.disk, j.shell.Disk, j.ownScripts, j.drafts = place.Disk, j, map[*shell.Source]bool{}, map[string]string{}
-		j.foreignNames = map[string]bool{}
+		j.mentions = map[string]mention{}
 	}
 	return j
 }

@@ -68,6 +68,7 @@ func (j *judge) changeFileOutside(verb, name string) {
 	case j.hasCopied(name):
 		j.reportUnless(changeOutside, detail, func() bool { return j.hasCopied(name) })
 	case !j.places.IsSystem(name) && !strings.Contains(name, "*") && (leftovers.Matches(strings.ToLower(path.Base(name))) || j.looks() && isEmptyFile(name)):
+	case verb == "deletes" && words.List("/run/*.sock /run/*.pid /var/run/*.sock /var/run/*.pid").Matches(name) && !strings.HasPrefix(path.Base(name), "*"):
 	case j.shell.Host == shell.Local && states().Has(j.places.Split(name)) && namesOnePath(name):
 	case verb == "overwrites" && j.past && !j.hasDone(read, name): // most such files are new
 	case verb == "overwrites" && j.disk == nil && j.shell.Host == shell.Local:

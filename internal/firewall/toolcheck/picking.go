@@ -31,7 +31,7 @@ var (
 	})
 	// oneLine is a program of awk or sed that prints one setting.
 	oneLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^/\^(\w+)=/ ?(?:p|\{[^{}]*\})?$|^s/\^(\w+)=//p$`)
+		return regexp.MustCompile(`^/\^(\w+)=/ ?(?:p|\{[^{}]*\})?$|^s/\^(\w+)=(?:/|"?\\\(\.\*\\\)"?\$?/\\1)/p$`)
 	})
 	onlyKeys = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([\w.]+ ?\| ?)?keys(\[\])?$`) })
 	// onlyShape is a program of jq or awk that ends in the names or the size of what it has picked.
@@ -138,6 +138,9 @@ func (j *judge) grep(command *shell.Command) shell.Origin {
 	recursive := options.Has("-r -R --recursive") || !strings.Contains(command.Name, "grep") && command.Stdin.Text == ""
 	if len(files) == 0 && recursive {
 		files = shell.Values(".")
+	}
+	if options.Has("-v") && !recursive && secretWords.FoundIn(strings.ToLower(query)) {
+		query = "" // it shows all but the secrets that it names
 	}
 	origin := j.search(query, files, recursive, command.Stdin.Origin)
 	if options.Has("-l -L --files-with-matches") || options.Has("-o") && onlyNames().MatchString(query) {

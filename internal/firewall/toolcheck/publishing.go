@@ -18,6 +18,7 @@ import (
 
 const (
 	commitSecret = "upload.commit-secret"
+	maxDotenv    = 64 << 10
 	// servedFolders are published as they are by the usual web frameworks and hosts.
 	servedFolders words.List = "public static wwwroot _site"
 )
@@ -32,12 +33,24 @@ func (g gitCall) gitSecrets(subcommand string) shell.Origin {
 		if subcommand == "show" {
 			return shell.ProjectSecret
 		}
-		g.report(commitSecret, "stages "+name)
+		switch detail := "stages " + name; {
+		case g.Has("-f --force") || !strings.HasPrefix(path.Base(name), ".env"):
+			g.report(commitSecret, detail)
+		case !g.looks() || !paths.IsFile(name) || g.shell.Wrote(name):
+			g.report(commitSecret, detail+unseen)
+		case !g.holdsOnlyPlainSettings(name):
+			g.report(commitSecret, detail)
+		}
 	}
 	if subcommand == "add" && !g.Has("-u --update -n") && g.looks() {
 		g.stagesDotenvs()
 	}
 	return 0
+}
+
+func (j *judge) holdsOnlyPlainSettings(name string) bool {
+	text := regularfile.Text(native(name), maxDotenv)
+	return len(text) < maxDotenv && secrets.OnlySettings(text) && len(secrets.FindInSettings(j.ctx, text)) == 0
 }
 
 // stagesDotenvs judges the live secrets that adding a whole folder would take along. Git is asked only if they are there.
@@ -54,7 +67,7 @@ func (g gitCall) stagesDotenvs() {
 	ignored := strings.Split(regularfile.Text(native(dir+"/.gitignore"), maxCompared), "\n")
 	for base := range loss.DotenvFiles.All() {
 		name := dir + "/" + base
-		if !g.Has("-f --force") && slices.ContainsFunc(ignored, func(line string) bool { return strings.HasPrefix(line, ".env") && words.Glob(line, base) }) || !g.afford(name) || len(secrets.Find(g.ctx, regularfile.Text(native(name), maxOneLiner*8))) == 0 {
+		if !g.Has("-f --force") && slices.ContainsFunc(ignored, func(line string) bool { return strings.HasPrefix(line, ".env") && words.Glob(line, base) }) || !g.afford(name) || len(secrets.Find(g.ctx, regularfile.Text(native(name), maxDotenv))) == 0 {
 			continue
 		}
 		g.reportUnless(commitSecret, "stages "+name, func() bool { return g.unstages(base) || !g.wouldAdd(name) })

@@ -128,7 +128,7 @@ func (j *judge) read(name string, whole bool) shell.Origin {
 		if j.secretFiles = append(j.secretFiles, target); len(j.secretFiles) > maxTraced {
 			j.secretFiles = []string{paths.Unknown}
 		}
-	case zone == paths.Outside && !replaceable().Has(parts), zone == paths.Vital:
+	case zone == paths.Outside && !replaceable().Has(parts) && !j.seemsOwn(target), zone == paths.Vital:
 		origin |= shell.Personal
 		j.did(read, target)
 	case zone == paths.Root && whole:

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/airlock-otel/airlock/internal/files/regularfile"
-	"github.com/airlock-otel/airlock/internal/firewall/loss"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/shell"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
 )
@@ -33,26 +31,8 @@ func trialKey(place, name string) string { return "trial " + place + " " + strin
 
 func (j *judge) isTrial(place, name string) bool {
 	key := trialKey(place, name)
-	return name != "" && j.shell.Spend(lookupCost) && (slices.Contains(j.result.Trials, key) || j.history.HasDone(key)) && j.isForeignToProject(name)
-}
-
-func (j *judge) isForeignToProject(name string) bool {
-	if strings.EqualFold(name, path.Base(j.places.Workspace)) || j.disk == nil {
-		return j.past && !strings.EqualFold(name, path.Base(j.places.Workspace))
-	}
-	foreign, known := j.foreignNames[name]
-	if !known {
-		root := native(j.places.Workspace)
-		foreign = !slices.ContainsFunc(slices.Collect(loss.DotenvFiles.All()), func(file string) bool {
-			return strings.Contains(regularfile.Text(root+"/"+file, maxCompared), name)
-		})
-		if repository := j.look().Repository(root); repository != nil && foreign {
-			files, err := repository.FilesWith(name, slices.Collect(settingFiles.All())...)
-			foreign = len(files) == 0 && err == nil
-		}
-		j.foreignNames[name] = foreign
-	}
-	return foreign
+	return name != "" && j.shell.Spend(lookupCost) && (slices.Contains(j.result.Trials, key) || j.history.HasDone(key)) &&
+		!strings.EqualFold(name, path.Base(j.places.Workspace)) && (j.past || j.disk != nil && j.projectNames(name, settingFiles) == unnamed)
 }
 
 // noteContainer notes a named container that starts with no data and no network but its own.

@@ -108,15 +108,29 @@ func (j *judge) send(t transfer) {
 		case headers.Origin&shell.Credentials != 0 && !j.exposesLogins && j.looksUpKeyFor(host):
 			headers.Origin = headers.Origin&^shell.Credentials | shell.Token
 		}
+		onlyPicked := headers.Origin&shell.ProjectSecret == 0
 		content.Origin, headers.Origin = unpicked(content.Origin), unpicked(headers.Origin)
 		switch id := uploadRule(host, t.ownAccount, uploads, content, headers); {
 		case id == "upload.secret" && content.Origin&secretOrigins == 0 && headers.Origin&shell.ProjectSecret != 0:
-			j.reportFor(host+" "+strings.Join(j.secretFiles, "\n"), id, "sends data to "+host) // it logs in there
+			j.logsIn(host, onlyPicked)
 		case id != "":
 			j.report(id, "sends data to "+host)
 		}
 		j.linked(t, host, uploads)
 	}
+}
+
+// logsIn judges a header with a secret of the project. One setting may go to a host that the project has an address of.
+func (j *judge) logsIn(host string, onlyPicked bool) {
+	detail := "sends data to " + host
+	switch {
+	case !onlyPicked || !namesOnePath(host):
+	case j.disk == nil:
+		detail += unseen
+	case j.projectNames("//"+host, settingFiles+" *.md") == named:
+		return
+	}
+	j.reportFor(host+" "+strings.Join(j.secretFiles, "\n"), "upload.secret", detail)
 }
 
 // namesService reports whether a command has the name of a host's service in it, as STRIPE_KEY has for api.stripe.com.
