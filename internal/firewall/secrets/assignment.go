@@ -18,6 +18,14 @@ type assignment struct {
 
 func findAssignment(text string, from, at int) (Match, int) {
 	nameEnd := skip(text, at, isName)
+	match, seen := findAssigned(text, from, at, nameEnd)
+	if match.End == 0 {
+		match = findApart(text, max(from, at-longestName), nameEnd)
+	}
+	return match, max(seen, match.End)
+}
+
+func findAssigned(text string, from, at, nameEnd int) (Match, int) {
 	a, ok := parseValue(text, nameEnd)
 	if !ok {
 		return Match{}, nameEnd

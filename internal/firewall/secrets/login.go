@@ -28,6 +28,26 @@ func findCurlUser(text string, _, at int) (Match, int) {
 	return match, end
 }
 
+// passwordMarks pairs a keyword with what stands before the password on its line.
+var passwordMarks = [][2]string{{"mysql", " -p"}, {"mariadb", " -p"}, {"sshpass", " -p "}, {"redis-cli", " -a "}, {"IDENTIFIED BY", " "}, {"identified by", " '"}}
+
+// findClientPassword finds a password that is given to a database's client, or to sshpass.
+func findClientPassword(text string, _, at int) (Match, int) {
+	const reach = 160
+	line, _, _ := strings.Cut(text[at:min(len(text), at+reach)], "\n")
+	for _, pair := range passwordMarks {
+		rest, isClient := strings.CutPrefix(line, pair[0])
+		if mark := strings.Index(rest, pair[1]); isClient && mark >= 0 && !strings.ContainsAny(rest[:mark], "|;&\\") {
+			start := at + len(pair[0]) + mark + len(pair[1])
+			start = max(start, skipQuote(text, start))
+			if end := skip(text[:min(len(text), start+reach)], start, isLiteral); looksLive(text[start:end], password, false) {
+				return Match{kindGeneric, start, end}, end
+			}
+		}
+	}
+	return Match{}, at + 1
+}
+
 // passwordOf judges user:password, which stands at offset.
 func passwordOf(kind, login string, offset int) Match {
 	user, secret, _ := strings.Cut(login, ":")

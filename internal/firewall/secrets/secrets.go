@@ -52,6 +52,7 @@ var load = sync.OnceValue(func() *detector {
 	add(findAssignment, vocabulary().Keywords...)
 	add(findPrivateKey, "private key-----", "private key block-----")
 	add(findURLPassword, "://")
+	add(findClientPassword, "mysql", "mariadb", "sshpass", "redis-cli", "identified by")
 	add(findCurlUser, " -u ", " --user ")
 	d.keywords = keywords.New(all)
 	return &d

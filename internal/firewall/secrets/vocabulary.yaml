@@ -4,7 +4,7 @@
 keywords: [key, token, secret, pass, pwd, auth, credential]
 
 # Endings of names, without their separators.
-passwords: [password, passwd, passphrase, pwd, pgpass, dbpass]
+passwords: [password, passwd, passphrase, pwd, pgpass, dbpass, requirepass]
 secrets: [secret, secretkey]
 keys:
   [token, auth, authorization, credential, credentials, apikey, accesskey, privatekey, authkey, signingkey,
