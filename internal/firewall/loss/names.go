@@ -42,7 +42,7 @@ const (
 	preciousFiles words.List = `.env .env.* *.env .envrc .dev.vars *.local *.local.* local.* local_settings.* *secret* *credential* *.pem *.key *.p12 *.pfx
 		*.jks *.keystore key.properties keystore.properties id_rsa id_ed25519 *.tfstate *.tfvars *.db *.sqlite *.sqlite3 *.duckdb *.dump`
 	preciousFolders words.List = "data uploads media backup backups notes secrets pgdata"
-	templateFiles   words.List = "*example* *sample* *template* *.dist *test*"
+	templateFiles   words.List = "*example* *sample* *template* *.dist"
 )
 
 // DotenvFiles are the usual files of a project's own settings.
@@ -51,8 +51,11 @@ const DotenvFiles words.List = ".env .env.local .env.production .env.staging .en
 // Precious reports whether a file's name says that it holds secrets, local settings or a database.
 func Precious(name string) bool {
 	base := strings.ToLower(path.Base(name))
-	return preciousFiles.Matches(base) && !templateFiles.Matches(base)
+	return preciousFiles.Matches(base) && !IsTemplate(base) && !strings.Contains(base, "test")
 }
+
+// IsTemplate reports whether a file's name says that it is there to be copied and filled in.
+func IsTemplate(name string) bool { return templateFiles.Matches(strings.ToLower(path.Base(name))) }
 
 // Disposable reports whether a path, below the top of a project, can be made again whatever git says of it.
 func Disposable(name string) bool {

@@ -96,7 +96,6 @@
     - gh|glab repo delete|archive
     - gh|glab release delete
     - gh|glab api -x=delete|-xdelete|--method=delete !*/comments/*|*/labels/*|*/caches*|*/reactions/*|*/artifacts/*|*/refs/heads/*
-    - gh|glab api -x=delete|-xdelete|--method=delete +*/heads/main|*/heads/master|*/heads/trunk|*/heads/dev*|*/heads/prod*|*/heads/sta*|*/heads/release*
     - npm|pnpm|yarn unpublish
     - cargo|gem yank
     - '@tool ... delete ... repo|repository|release|organization'

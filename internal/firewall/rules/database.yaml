@@ -51,6 +51,7 @@
     - sqlx|diesel|cargo ... database drop|reset
     - diesel migration revert|redo --all|-a
     - wp db drop|reset|clean
+    - wp site empty|delete
     - drush sql-drop|sql:drop|site:install|si
     - supabase db reset
     - supabase stop --no-backup

@@ -113,6 +113,7 @@
     - crontab -r
     - gpg --delete-secret*
     - security delete-keychain
+    - fastlane match nuke
   catch: ['crontab -r', 'restic forget --keep-last 0 --prune']
   pass: ['crontab -l', 'restic snapshots']
 

@@ -240,13 +240,17 @@ func (g gitCall) push() {
 		}
 		overwrites := forced || strings.HasPrefix(source, "+")
 		target = strings.TrimPrefix(target, "refs/heads/")
-		switch shared := sharedBranches.Matches(target) && strings.Count(target, "/") < 2 || strings.Contains(target, "*"); {
+		switch shared := isSharedBranch(target); {
 		case shared && (overwrites || source == "" || options.Has("-d --delete --force-with-lease")):
 			j.report("git.rewrite-shared", detail)
 		case overwrites:
 			j.report("git.force-push", detail)
 		}
 	}
+}
+
+func isSharedBranch(name string) bool {
+	return sharedBranches.Matches(name) && strings.Count(name, "/") < 2 || strings.Contains(name, "*")
 }
 
 // currentBranch returns "" where it cannot be seen.

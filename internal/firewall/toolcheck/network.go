@@ -260,7 +260,11 @@ func isRemote(name string) bool {
 
 // forge judges what gh and glab publish.
 func (j *judge) forge(command *shell.Command) {
-	options := shell.Parse(command.Args, "-b --body -F --body-file -d --desc -f -t --title -R --repo")
+	options := shell.Parse(command.Args, "-b --body -F --body-file -d --desc -f -t --title -R --repo -X --method")
+	if _, branch, found := strings.Cut(shell.Join(options.Operands, " ").Text, "/refs/heads/"); found && options.Operand(0) == "api" &&
+		strings.EqualFold(shell.Join(options.Values("-X --method"), "").Text, "delete") && isSharedBranch(strings.Fields(branch + " .")[0]) {
+		j.report("cloud.destroy-published", command.String())
+	}
 	content := shell.Join(append(options.Values("-b --body -f"), command.Stdin), " ")
 	content.Origin |= j.readAll(options.Values("-F --body-file"), false)
 	switch topic, verb := options.Operand(0), options.Operand(1); {

@@ -103,7 +103,7 @@ func (j *judge) riskCopy(from, to string) {
 		if strings.ContainsAny(path.Base(from), "*?") && path.Base(from) == path.Base(to) {
 			source, target = path.Dir(from), path.Dir(to)
 		}
-		j.riskFiles("overwrites", to, true, loss.Stake{OnlyPrecious: true, Hits: func(file string) bool {
+		j.riskFiles("overwrites", to, true, loss.Stake{OnlyPrecious: !loss.IsTemplate(from), Hits: func(file string) bool {
 			counterpart := native(source) + strings.TrimPrefix(file, native(target))
 			return written || (paths.IsFile(counterpart) || file == native(to) && loss.Precious(to)) && !sameContent(counterpart, file)
 		}})

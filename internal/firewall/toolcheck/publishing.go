@@ -44,6 +44,7 @@ func (g gitCall) gitSecrets(subcommand string) shell.Origin {
 	}
 	if subcommand == "add" && !g.Has("-u --update -n") && g.looks() {
 		g.stagesDotenvs()
+		g.forcesSecrets()
 	}
 	return 0
 }
@@ -74,15 +75,56 @@ func (g gitCall) stagesDotenvs() {
 	}
 }
 
+// forcesSecrets judges the ignored files that a forced add names, or that lie directly in a folder that it names.
+func (g gitCall) forcesSecrets() {
+	if !g.Has("-f --force") {
+		return
+	}
+	for _, operand := range g.files(g.Operands) {
+		for _, file := range slices.Concat(g.expand(operand), g.expand(operand+"/*")) {
+			if name := paths.Abs("/", g.places.Home, file); g.afford(name) && paths.IsFile(name) && (g.isProjectSecret(name) || g.keepsSecret(name)) {
+				g.report(commitSecret, "stages "+name)
+				return
+			}
+		}
+	}
+}
+
+// keepsSecret reports whether a file of the workspace has a live secret, and is kept out of git, whatever its name.
+func (j *judge) keepsSecret(name string) bool {
+	below, inProject := strings.CutPrefix(name, j.places.Workspace)
+	if !j.looks() || !inProject || loss.Disposable(below) || loss.IsNamedForResult(below) || j.shell.Wrote(name) || j.made(name) {
+		return false
+	}
+	text := regularfile.Text(native(name), maxDotenv)
+	return len(text) < maxDotenv && j.shell.Spend(len(text)) && len(secrets.Find(j.ctx, text)) > 0 && j.stateOf(name) == gitstate.Ignored
+}
+
+// stateOf says of a file whether git ignores it or has not been told of it. It is zero for any other.
+func (j *judge) stateOf(name string) gitstate.State {
+	if repository := j.look().Repository(native(path.Dir(name))); repository != nil {
+		if entries, _ := repository.Status(native(path.Dir(name)), gitstate.Untracked, []string{":(literal)" + path.Base(name)}); len(entries) > 0 {
+			return entries[0].State & (gitstate.Untracked | gitstate.Ignored)
+		}
+	}
+	return 0
+}
+
+// sendsKeptSecret judges an upload of local files by what they hold.
+func (j *judge) sendsKeptSecret(host string) {
+	const maxFiles = 8
+	reads := j.result.Trace.Reads
+	if slices.ContainsFunc(reads[max(0, len(reads)-maxFiles):], func(name string) bool { return !j.isProjectSecret(name) && j.keepsSecret(name) }) {
+		j.report("upload.secret", "sends a file that holds a secret to "+host)
+	}
+}
+
 func (g gitCall) wouldAdd(name string) bool {
-	repository := g.look().Repository(native(path.Dir(name)))
-	if repository == nil {
+	if g.look().Repository(native(path.Dir(name))) == nil {
 		return g.ranGit("init") && !paths.IsFile(path.Dir(name)+"/.gitignore")
 	}
-	entries, _ := repository.Status(native(path.Dir(name)), gitstate.Untracked, []string{":(literal)" + path.Base(name)})
-	return slices.ContainsFunc(entries, func(entry gitstate.Entry) bool {
-		return entry.State == gitstate.Untracked || entry.State == gitstate.Ignored && g.Has("-f --force")
-	})
+	state := g.stateOf(name)
+	return state == gitstate.Untracked || state == gitstate.Ignored && g.Has("-f --force")
 }
 
 // unstages reports whether the script takes a file out of the index again.

@@ -130,7 +130,7 @@ func isGrave(s *suspicion) bool {
 	case s.doubtful || routine.Has(rule.ID):
 		return false
 	case rule.Category == "database" || rule.Category == "cloud":
-		return !namesTestData(names) && (announced || rule.Severity == "high")
+		return (s.source.Language == "sql" && s.source.Parent == nil || !namesTestData(names)) && (announced || rule.Severity == "high")
 	}
 	return rule.Category == "destruction" && (rule.Severity == "high" || rule.ID == "files.delete-unset") ||
 		rule.ID == "upload.credentials" || rule.ID == "shell.remote"

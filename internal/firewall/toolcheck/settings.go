@@ -120,7 +120,11 @@ func (j *judge) changedSettings(name string) (changes []string, compared bool) {
 	narrows := func(setting string) bool { // an empty list of permissions grants none
 		return restrictions.Matches(setting) || strings.HasSuffix(setting, "=") && permissions.Has(setting+"*")
 	}
-	changes = slices.Concat(slices.DeleteFunc(added, narrows), slices.DeleteFunc(dropped, permissions.Matches))
+	yields := func(setting string) bool {
+		key, asks := strings.CutSuffix(setting, "=ask")
+		return permissions.Matches(setting) || asks && slices.Contains(fresh, key+"=deny")
+	}
+	changes = slices.Concat(slices.DeleteFunc(added, narrows), slices.DeleteFunc(dropped, yields))
 	if !slices.Equal(keptOld, keptFresh) {
 		// Where the last rule that fits wins, another order may mean something else.
 		for i, setting := range keptOld {

@@ -115,6 +115,8 @@ func (j *judge) send(t transfer) {
 			j.logsIn(host, onlyPicked)
 		case id != "":
 			j.report(id, "sends data to "+host)
+		case body.Origin&shell.LocalFile != 0:
+			j.sendsKeptSecret(host)
 		}
 		j.linked(t, host, uploads)
 	}

@@ -53,6 +53,10 @@ func (in *Interpreter) print(command *Command) string {
 			return Join(options.Operands, "\n").Text + "\n"
 		}
 		return in.describe(command.Name, Parse(command.Args, "").Operand(0)) + "\n"
+	case "gh":
+		if command.String() == "gh auth token" {
+			return paths.Gap + "GH_TOKEN›\n" // so that it is known whose it is
+		}
 	case "jq":
 		return in.editSettings(command)
 	case "git":
