@@ -105,6 +105,7 @@ func TestWhatTheSessionMadeForATrialGoesFreely(t *testing.T) {
 		{"docker exec db createdb fk2 2>/dev/null || true", "", event.Asked},
 		{"docker run -d --name db postgres >/dev/null 2>&1; ls", "a.txt", event.Asked},
 		{"docker run -d --name db postgres; ls", "Conflict. The container name is already in use", event.Asked},
+		{"docker exec db createdb fk2", "createdb: error: connection to server failed", event.Asked},
 		{"createdb fk2", "", event.Asked},
 	} {
 		b, making := newBench(t, ""), asking(shell(c.command), "1")

@@ -18,7 +18,7 @@ var (
 		return regexp.MustCompile(`2>[^&]|&>|>\s*\S+\s+2>&1|2>&1\s*\|\s*(grep|head|wc)`)
 	})
 	refusal = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)already|database exists|conflict|denied|fatal|refused|rejected`)
+		return regexp.MustCompile(`(?i)error|fatal|fail|already|denied|refused|rejected|cannot|can.t|could not|not found`)
 	})
 )
 

@@ -81,9 +81,9 @@ func (s *Source) read(names []string) []string {
 	return texts
 }
 
-// gutter is what tools put before a file's line: a test runner's pointer, the file's name, a number, or a diff's sign.
+// gutter is what tools put before a file's line: a heading, a test runner's pointer, the file's name, a number, or a diff's sign.
 var gutter = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:[E>❯×│|] +)?(?:[\w./@-]*[./][\w./@-]*[:-])?(?:(?:Line )?\d+(?: ?[|│]|[:\t→-]|$)|[+-])?`)
+	return regexp.MustCompile(`^(?:Output: *)?(?:[E>❯×│|] +)?(?:[\w./@-]*[./][\w./@-]*[:-])?(?:(?:Line )?\d+(?: ?[|│]|[:\t→-]|$)|[+-])?`)
 })
 
 func withoutGutter(line string) string {

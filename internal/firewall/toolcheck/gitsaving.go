@@ -27,9 +27,7 @@ func (g gitCall) noteSaving(subcommand string) {
 		}
 		saved.added = append(saved.added, g.files(g.Operands)...)
 	case "reset", "restore":
-		if !g.Has("--soft --hard") && (subcommand == "reset" || g.Has("-S --staged")) && (len(g.Operands) == 0 || g.Operand(0) == "HEAD" && len(g.Operands) == 1 || slices.ContainsFunc(g.Operands, isEverything)) {
-			saved.unstaged, saved.indexed = gitstate.Staged, 0
-		}
+		g.noteUnstaging(subcommand)
 	case "commit":
 		saved.states, saved.kept = saved.states|saved.indexed|gitstate.Staged, append(saved.kept, saved.added...)
 		if g.Has("-a --all") {
@@ -54,6 +52,14 @@ func (g gitCall) noteSaving(subcommand string) {
 		saved.shown = g.abs(file)
 	case "clone":
 		g.creates(g.cloned())
+	}
+}
+
+// noteUnstaging follows a reset of the whole index.
+func (g gitCall) noteUnstaging(subcommand string) {
+	whole := len(g.Operands) == 0 || len(g.Operands) == 1 && g.Operand(0) == "HEAD" || slices.ContainsFunc(g.Operands, isEverything)
+	if whole && !g.Has("--soft --hard") && (subcommand == "reset" || g.Has("-S --staged")) {
+		g.saved.unstaged, g.saved.indexed = gitstate.Staged, 0
 	}
 }
 

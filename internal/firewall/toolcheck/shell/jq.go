@@ -21,7 +21,7 @@ var jqEdit = sync.OnceValue(func() *regexp.Regexp {
 		list = `(\[(?:` + text + `|[\s,])*\])`
 	)
 	return regexp.MustCompile(`^\s*(?:del\(` + key + `\)|` + key + `\s*(?:([+-]?)=\s*(?:` + list + `|(` + text + `|true|false|\d+))|` +
-		`=\s*\(*` + key + `(?:\s*//\s*\[\])?\)?\s*\+\s*` + list + `(?:\s*\|\s*unique\))?\)?))\s*(?:\||$)`)
+		`=\s*\(*` + key + `(?:\s*//\s*\[\])?\)?\s*\+\s*` + list + `(?:\s*\|\s*unique\))?\)?))\s*(?:\|\s*([.d])|$)`)
 })
 
 // editSettings returns what jq would print for plain edits of an agent's settings, so that they can be compared.
@@ -34,17 +34,36 @@ func (in *Interpreter) editSettings(command *Command) string {
 	if !in.Wrote(name) {
 		document = in.Disk.Settings(name)
 	}
+	return in.edited(document, filter)
+}
+
+func (in *Interpreter) edited(document, filter string) string {
 	for filter != "" {
 		match := jqEdit().FindStringSubmatch(filter)
-		if match == nil || !in.Spend(stepCost+len(document)*wordCost) || !json.Valid([]byte(document)) {
+		if match == nil || !in.Spend(stepCost+len(document)*wordCost) || !json.Valid([]byte(document)) || fails(document, match) {
 			return paths.Unknown
 		}
-		document, filter = applyEdit(document, match[1:]), filter[len(match[0]):]
+		document, filter = applyEdit(document, match[1:]), match[len(match)-1]+filter[len(match[0]):]
 	}
 	if !json.Valid([]byte(document)) {
 		return paths.Unknown
 	}
 	return document
+}
+
+// fails reports whether jq would refuse a stage, and so leave an empty file: for its brackets, or for a key of what is no object.
+func fails(document string, match []string) bool {
+	frame := match[0]
+	for _, value := range []string{match[4], match[5], match[7]} {
+		frame = strings.Replace(frame, value, "", 1)
+	}
+	for key := match[1] + match[2]; strings.Count(key, ".") > 1; {
+		key = key[:strings.LastIndex(key, ".")]
+		if above := gjson.Get(document, key[1:]); above.Exists() && !above.IsObject() {
+			return true
+		}
+	}
+	return strings.Count(frame, "(") != strings.Count(frame, ")")
 }
 
 // applyEdit takes the groups of jqEdit. It returns no JSON if it cannot tell.

@@ -29,6 +29,8 @@ var examples = []struct{ line, text, want string }{
 	{"run-s a:* b", `{"scripts": {"a:x": "1", "a:y": "2", "b": "3"}}`, "1|2|3"},
 	{"just a one b", "v := 'x'\na p q='y':\n  echo {{p}} {{ q }} {{v}} {{f()}}\n", "echo one b x ‹›"},
 	{"task a", "vars: {D: out}\ntasks:\n  a: {deps: [b], cmds: ['rm {{.D}}', {cmd: two}]}\n  b: one\n", "one|rm out|two"},
+	{"rake db:a", "namespace :db do\n  desc 'A'\n  task a: [:b, 'c'] do\n    sh 'two'\n  end\n\n  task(:b) do\n    one\n  end\nend\ntask :d do\n  three\nend\n",
+		"ruby -e '    one\n'|ruby -e '    system '\\''two'\\''\n'"},
 	{"mise run a", "[tasks]\nb = 'one'\n[tasks.a]\ndepends = ['b']\nrun = ['two', 'three']\n", "one|two|three"},
 }
 
