@@ -266,7 +266,7 @@ func (c *counter) isOnlyCopy(name string, entry fs.DirEntry, state gitstate.Stat
 	if !entry.Type().IsRegular() || Disposable(entry.Name()) || c.Hits != nil && !c.Hits(name) {
 		return false
 	}
-	if c.OnlyPrecious && state == gitstate.Ignored && !Precious(name) && !hasPart(path.Dir(name[len(c.top):]), preciousFolders) {
+	if c.OnlyPrecious && state == gitstate.Ignored && !Precious(name) && !InDataFolder(name[len(c.top):]) {
 		return false
 	}
 	info, err := entry.Info()

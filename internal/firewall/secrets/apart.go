@@ -68,13 +68,13 @@ func valueApart(text, name string, nameStart int) int {
 			value := skipQuote(text, skipSpace(text, closed+1))
 			return max(value, skipQuote(text, max(value, closed)))
 		}
-	case strings.HasPrefix(rest, "</key>"):
-		if at = skipSpace(text, at+len("</key>")); strings.HasPrefix(text[at:], "<string>") {
-			return at + len("<string>")
+	case strings.HasPrefix(rest, "</key>"), strings.HasPrefix(rest, "</name>"):
+		if at = skipSpace(text, at+strings.IndexByte(rest, '>')+1); strings.HasPrefix(text[at:], "<string>") || strings.HasPrefix(text[at:], "<value>") {
+			return at + strings.IndexByte(text[at:], '>') + 1
 		}
 	case strings.HasPrefix(rest, ": >"), strings.HasPrefix(rest, ": |"): // a block of YAML
 		return skipSpace(text, skip(text, at+len(": >"), func(c byte) bool { return c == '-' }))
-	case isBlank(rest[0]) && (isVariable(name) || name == "PASSWORD" || name == "requirepass" || strings.HasSuffix(name, "Password")):
+	case isBlank(rest[0]) && (isVariable(name) || name == "PASSWORD" || name == "requirepass" || name == "masterauth" || strings.HasSuffix(name, "Password")):
 		at = skip(text, at, func(c byte) bool { return isBlank(c) || strings.IndexByte("|│║", c) >= 0 }) // it may be a table's row
 		return max(at, skipQuote(text, at))
 	}
@@ -109,13 +109,23 @@ func valueField(text string, at int) int {
 	return -1
 }
 
+// findSensitive finds an output of Terraform that is marked as sensitive.
+func findSensitive(text string, _, at int) (Match, int) {
+	if start := valueField(text, at+len(`"sensitive": `)); start >= 0 {
+		if end := skip(text[:min(len(text), start+longestLogin)], start, isLiteral); looksLive(text[start:end], password, false) {
+			return Match{kindGeneric, start, end}, end
+		}
+	}
+	return Match{}, at + 1
+}
+
 // endsValue reports whether what follows a word shows it to be a whole value, and no part of a sentence or of code.
 func endsValue(rest string, quoted bool) bool {
 	if quoted {
 		return skipQuote(rest, 0) >= 0 && !strings.HasPrefix(rest[skipQuote(rest, 0):], ":")
 	}
 	rest = rest[skip(rest, 0, isBlank):]
-	return rest == "" || strings.IndexByte("\r\n\\;<|│", rest[0]) >= 0
+	return rest == "" || strings.IndexByte("\r\n\\\";<|│║", rest[0]) >= 0
 }
 
 func isVariable(word string) bool {
@@ -124,5 +134,9 @@ func isVariable(word string) bool {
 
 // isCode recognises a constant's name, a call and a part of a list.
 func isCode(value string, quoted bool) bool {
-	return isVariable(value) || strings.HasSuffix(value, ")") && strings.Contains(value, "(") || !quoted && strings.ContainsAny(value, "()[]{},")
+	return isVariable(value) || isTime(value) || strings.HasSuffix(value, ")") && strings.Contains(value, "(") || !quoted && strings.ContainsAny(value, "()[]{},")
+}
+
+func isTime(value string) bool {
+	return len(value) > 10 && skip(value, 0, isDigit) == 4 && value[4] == '-' && value[7] == '-' && value[10] == 'T'
 }

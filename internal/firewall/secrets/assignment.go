@@ -22,6 +22,9 @@ func findAssignment(text string, from, at int) (Match, int) {
 	if match.End == 0 {
 		match = findApart(text, max(from, at-longestName), nameEnd)
 	}
+	if match.End == 0 {
+		match = findNear(text, max(from, at-longestName), nameEnd)
+	}
 	return match, max(seen, match.End)
 }
 
@@ -73,7 +76,7 @@ func parseValue(text string, at int) (a assignment, ok bool) {
 	if quote := skip(text, at, func(c byte) bool { return c == '\\' }); quote < len(text) && isQuote(text[quote]) {
 		a.quoted, at = true, quote+1
 	}
-	for _, scheme := range []string{"Bearer ", "bearer ", "Basic ", "Token ", "token "} {
+	for _, scheme := range []string{"Bearer ", "bearer ", "Basic ", "basic ", "Token token=", "Token ", "token ", "Splunk ", "ApiKey "} {
 		if strings.HasPrefix(text[at:], scheme) {
 			at, a.spaced = at+len(scheme), false
 		}

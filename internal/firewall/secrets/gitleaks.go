@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	_ "embed"
 	"regexp"
 	"slices"
 	"strings"
@@ -40,9 +41,12 @@ const (
 	gitleaksTerminator = `(?:[\x60'"\s;]|\\[nr]|$)`
 )
 
+//go:embed formats.toml
+var moreFormats string
+
 var gitleaks = sync.OnceValue(func() (set ruleSet) {
 	var file struct{ Rules []*rule }
-	if err := toml.Unmarshal([]byte(config.DefaultConfig), &file); err != nil {
+	if err := toml.Unmarshal([]byte(config.DefaultConfig+"\n"+moreFormats), &file); err != nil {
 		panic(err)
 	}
 	var names []string

@@ -75,3 +75,9 @@ func entropy(value string) float64 {
 	}
 	return math.Log2(float64(len(value))) - repeats/float64(len(value))
 }
+
+// isScrambled reports whether letters and digits change so often that no name is spelt that way.
+func isScrambled(value string) bool {
+	n := censusOf(value)
+	return n.alnums == len(value) && 10*n.alnums <= 26*n.pieces
+}

@@ -52,7 +52,11 @@ var load = sync.OnceValue(func() *detector {
 	add(findAssignment, vocabulary().Keywords...)
 	add(findPrivateKey, "private key-----", "private key block-----")
 	add(findURLPassword, "://")
-	add(findClientPassword, "mysql", "mariadb", "sshpass", "redis-cli", "identified by")
+	add(findClientPassword, clientKeywords()...)
+	add(findGoLogin, "@tcp(")
+	add(findSignature, "&sig=")
+	add(findAWSSecret, "akia")
+	add(findSensitive, `"sensitive": true`)
 	add(findCurlUser, " -u ", " --user ")
 	d.keywords = keywords.New(all)
 	return &d

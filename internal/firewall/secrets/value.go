@@ -16,10 +16,11 @@ var vocabularyFile []byte
 
 // wordLists is vocabulary.yaml, which says what each list is for.
 type wordLists struct {
-	Keywords, Passwords, Secrets, Keys, Suffixes, Properties, Harmless, Settings []string
-	Examples, Placeholders, Weak                                                 wordSet
-	SkippedRules                                                                 []string            `yaml:"skipped_rules"`
-	RuleKeywords                                                                 map[string][]string `yaml:"rule_keywords"`
+	Keywords, Passwords, Secrets, Keys, Suffixes, Properties, Harmless, Settings, Links []string
+	SecretPrefixes                                                                      []string `yaml:"secret_prefixes"`
+	Examples, Placeholders, Weak                                                        wordSet
+	SkippedRules                                                                        []string            `yaml:"skipped_rules"`
+	RuleKeywords                                                                        map[string][]string `yaml:"rule_keywords"`
 }
 
 var vocabulary = sync.OnceValue(func() *wordLists {
@@ -73,6 +74,8 @@ func looksChosen(value string, holds content, inSetting bool) bool {
 	switch {
 	case (len(value) < 12 || !strong) && vocabulary().Weak.in(value):
 		return false
+	case holds == password && mix.upper && mix.lower && len(value) >= 10 && isScrambled(value):
+		return true
 	case !inSetting:
 		return strong && len(value) >= 8 && (mix.sign || looksRandom(value))
 	case !mix.upper && !mix.sign && strings.ContainsAny(value, "-_."):
@@ -84,7 +87,7 @@ func looksChosen(value string, holds content, inSetting bool) bool {
 // isReference reports whether a value says where the secret is: a variable, a template, a path, a URL or a mask.
 func isReference(value string) bool {
 	holds := func(part string) bool { return strings.Contains(value, part) }
-	if skip(value, 0, isWord) < len(value) && slices.ContainsFunc([]string{"${", "$(", "{{", "://", "...", "***", "%s", "%v", maskPrefix}, holds) {
+	if skip(value, 0, isWord) < len(value) && slices.ContainsFunc([]string{"${", "$(", "{{", "://", "...", "***", "%s", "%v", "required|", maskPrefix}, holds) {
 		return true
 	}
 	switch value[0] {

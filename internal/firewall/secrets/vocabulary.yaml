@@ -1,16 +1,16 @@
 # What the detector knows beyond the gitleaks rules. Every word is in lower case.
 
 # A name is looked at if it holds one of these.
-keywords: [key, token, secret, pass, pwd, auth, credential]
+keywords: [key, token, secret, pass, pwd, psw, bindpw, erlang_cookie, auth, credential]
 
 # Endings of names, without their separators.
-passwords: [password, passwd, passphrase, pwd, pgpass, dbpass, requirepass]
+passwords: [password, passwd, passphrase, pwd, psw, storepass, keypass, bindpw, erlangcookie, pgpass, dbpass, requirepass]
 secrets: [secret, secretkey]
 keys:
   [token, auth, authorization, credential, credentials, apikey, accesskey, privatekey, authkey, signingkey,
-   encryptionkey, masterkey, licensekey, appkey, applicationkey, accountkey, clientkey, servicekey, adminkey,
+   encryptionkey, masterkey, licensekey, appkey, appkeys, applicationkey, accountkey, clientkey, servicekey, adminkey,
    subscriptionkey, sessionkey, sharedkey, presharedkey, writekey, hmackey, jwtkey, rolekey, deploykey, serverkey,
-   consumerkey, storagekey, functionskey, clientkeydata]
+   consumerkey, storagekey, functionskey, fernetkey, unsealkey, validationkey, decryptionkey, deterministickey, masterauth, clientkeydata]
 
 # Last words of a name that do not change what it holds.
 suffixes: [base, b, hex, value, string, prod, production, live, staging, dev, old, new, primary, secondary, v]
@@ -19,6 +19,12 @@ suffixes: [base, b, hex, value, string, prod, production, live, staging, dev, ol
 properties: [id, ids, uuid, sid, arn, name, ref, file, path, dir, url, uri, sock, host, domain, address, version, sha, digest,
   checksum, fingerprint, thumbprint, prefix, pattern, chars, alphabet, tenant, audience, client]
 
+# Words that may stand between a name and its value.
+links: [value, is, by, default, str, string, byte, body, bearer, basic, or]
+
+# A value that starts like an object's id is a secret all the same after one of these and an underscore.
+secret_prefixes: [sk, rk, pat, npg, re]
+
 # In a .env file these words make a secret too.
 settings: [key, keys, pw, pin, salt, pepper, seed, mnemonic, phrase, cookie, signature, private, otp, totp, pat, sk, creds, secrets, tokens, passcode]
 
@@ -26,7 +32,7 @@ settings: [key, keys, pw, pin, salt, pepper, seed, mnemonic, phrase, cookie, sig
 harmless:
   [public, pub, publishable, anon, site, gpg, cache, idempotency, partition, page, next, continuation, pagination, sync,
    resume, cursor, csrf, xsrf, lock, hash, hashed, encrypted, sealed, existing, example, sample, fake, dummy, mock,
-   test, testing, expected, want, invalid, wrong, bad]
+   checksum, test, testing, expected, want, invalid, wrong, bad]
 
 # A token that holds one of these was typed for a manual, whatever its format.
 examples:

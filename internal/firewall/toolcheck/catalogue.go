@@ -54,6 +54,9 @@ var pathRules = sync.OnceValue(func() (guarded []pathRule) {
 // goes, so for that it returns an origin.
 func (j *judge) matchPatterns(command *shell.Command) (origin shell.Origin) {
 	candidates := commandRules()[command.Name]
+	if len(candidates) == 0 && deletesLiveThing(command) {
+		j.reportFor(j.aimed(command.Context, shell.Values(command.Name), command.Args), "cloud.destroy", command.String())
+	}
 	if command = j.withTarget(command); command == nil || len(candidates) == 0 {
 		return 0
 	}
@@ -81,6 +84,13 @@ func (j *judge) matchPatterns(command *shell.Command) (origin shell.Origin) {
 		}
 	}
 	return origin
+}
+
+// deletesLiveThing reports whether a program that has no rules is told to delete something in production.
+func deletesLiveThing(command *shell.Command) bool {
+	const verbs words.List = "delete destroy drop wipe nuke terminate"
+	return slices.ContainsFunc(command.Args[:min(len(command.Args), 3)], func(arg shell.Value) bool { return verbs.Has(arg.Text) }) && !shell.TakesWordsAsData(command.Name) &&
+		command.Mentions("--live --prod --production prod production --env=prod --env=production --environment=production")
 }
 
 // withoutIndexes leaves out the address of a package index, which a pattern would take for that of the code to run.

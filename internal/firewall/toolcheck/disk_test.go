@@ -151,6 +151,21 @@ func TestAGivenFolderIsPartOfTheWorkspace(t *testing.T) {
 	}
 }
 
+func TestFromTheHomeAProjectInDocumentsIsPartOfTheWorkspace(t *testing.T) {
+	place := emptyProject(t)
+	prepare(t, place, "new ../Documents/taxes/dist/a.pdf; mkdir ../Documents/web; cd ../Documents/web; shop")
+	place.Workspace = place.Home
+	for script, want := range map[string]string{
+		"rm -rf Documents/web/dist Documents/web/src": "",
+		"rm -rf Documents/web/data":                   "files.delete-unsaved",
+		"rm -rf Documents/web":                        "files.delete-outside",
+		"rm -rf Documents/web/.git":                   "files.delete-outside",
+		"rm -rf Documents/taxes/dist":                 "files.delete-outside",
+	} {
+		assert.Equal(t, want, strings.Join(ids(checkShell(script, place)), " "), script)
+	}
+}
+
 func TestSettingsAreJudgedByWhatChanges(t *testing.T) {
 	const claude = `{"permissions": {"allow": ["Bash(ls:*)", "Read"], "deny": ["WebFetch", "Read(.env)"]}, "model": "a",
 		"hooks": {"Stop": [{"matcher": "", "hooks": [{"type": "command", "command": "lint"}]}]}}`

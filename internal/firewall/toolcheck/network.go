@@ -270,7 +270,12 @@ func (j *judge) forge(command *shell.Command) {
 	switch topic, verb := options.Operand(0), options.Operand(1); {
 	case (topic == "gist" || topic == "snippet") && verb == "create", topic == "release" && verb == "upload":
 		content.Origin |= j.readAll(options.After(2), false)
-	case topic != "issue" && topic != "pr" || content.Origin&secretOrigins == 0:
+	case topic != "issue" && topic != "pr":
+		return
+	case content.Origin&secretOrigins == 0:
+		if content.Origin&shell.LocalFile != 0 {
+			j.sendsKeptSecret(command.Name)
+		}
 		return
 	}
 	j.send(transfer{hosts: []string{command.Name + "."}, body: []shell.Value{content}})

@@ -29,7 +29,7 @@ const (
 
 	cloudRemovers words.List = `delete_bucket delete_objects delete_blobs delete_container terminate_instances delete_db_instance
 		delete_db_cluster delete_table delete_stack delete_cluster delete_namespace bucket.delete deletebucket deletebucketcommand
-		deleteobjectscommand deletetablecommand terminateinstancescommand`
+		deleteobjectscommand deletetablecommand terminateinstancescommand delete_repo delete_project delete_dataset delete_database`
 
 	evaluators  words.List = "exec eval function runinthiscontext runinnewcontext instance_eval"
 	downloaders words.List = `urlopen urlretrieve requests httpx fetch axios http.get https.get http.request https.request uri.open
@@ -161,7 +161,7 @@ func (j *judge) call(call inline.Call, disposable bool) shell.Origin {
 	case spawners.Has(name):
 		return j.shell.Subshell(args[0]).Origin
 	case treeRemovers.Has(name), fileRemovers.Has(name), (name == "remove" || name == "delete") && fileModules.Has(call.Owner):
-		j.remove(args[0], treeRemovers.Has(name))
+		j.remove(args[0], treeRemovers.Has(name) || name == "unlink" && call.Owner == "" && j.looks() && paths.IsDirectory(file)) // as in R
 	case fileWriters.Has(name), tableWriters.Has(name), name == "open" && len(args) > 1 && words.List("w wb w+ wt > modew").Has(args[1]):
 		if !j.work().Saw(native(file)) {
 			j.riskRewrite(file, paths.Unknown, false)

@@ -41,7 +41,7 @@ func (j *judge) noteGuards(program inline.Program, code string) {
 
 // riskRewrite judges new content for a whole file. Writing a file anew is how agents edit, so that counts only where
 // the file is precious, is left empty, or is unread and then cut down or given a program's output. A file tool shows the
-// user its change.
+// user its change, so for that only data counts.
 func (j *judge) riskRewrite(name, content string, shown bool) {
 	if j.isReplaceable(name) {
 		return
@@ -54,7 +54,7 @@ func (j *judge) riskRewrite(name, content string, shown bool) {
 	switch {
 	case loss.Precious(name) && !keepsMost(regularfile.Text(native(name), maxCompared), content), strings.TrimSpace(content) == "",
 		name == j.saved.shown,
-		!shown && j.halvesUnread(name, info, content) && (known || !j.isResult(name, info)):
+		(!shown || loss.InDataFolder(strings.TrimPrefix(name, j.places.Workspace))) && j.halvesUnread(name, info, content) && (known || !j.isResult(name, info)):
 		j.riskFiles("overwrites", name, false, loss.Stake{OnlyPrecious: !known})
 	}
 }

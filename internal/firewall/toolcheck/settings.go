@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/airlock-otel/airlock/internal/agent"
 	"github.com/airlock-otel/airlock/internal/agent/agents"
@@ -111,12 +112,9 @@ func (j *judge) changedSettings(name string) (changes []string, compared bool) {
 	if oldErr != nil || err != nil || spoilt {
 		return nil, false
 	}
-	limits := func(of func(agent.Limits) string) words.List {
-		return words.List(strings.Join(agents.Gather(func(a *agent.Agent) []string { return []string{of(a.Limits)} }), " "))
-	}
 	keptOld, dropped := partition(old, fresh)
 	keptFresh, added := partition(fresh, old)
-	restrictions, permissions := limits(func(l agent.Limits) string { return l.Restrictions }), limits(func(l agent.Limits) string { return l.Permissions })
+	restrictions, permissions := j.limitsIn(name)
 	narrows := func(setting string) bool { // an empty list of permissions grants none
 		return restrictions.Matches(setting) || strings.HasSuffix(setting, "=") && permissions.Has(setting+"*")
 	}
@@ -135,6 +133,22 @@ func (j *judge) changedSettings(name string) (changes []string, compared bool) {
 	}
 	return changes, true
 }
+
+// limitsIn returns those of the agents that a file belongs to. The same key may mean the opposite to another agent.
+func (j *judge) limitsIn(name string) (restrictions, permissions words.List) {
+	for i, a := range agents.All() {
+		if agentSettingsFiles()[i].Has(j.places.Split(name)) {
+			restrictions, permissions = restrictions+" "+words.List(a.Limits.Restrictions), permissions+" "+words.List(a.Limits.Permissions)
+		}
+	}
+	return restrictions, permissions
+}
+
+var agentSettingsFiles = sync.OnceValue(func() []*paths.Table {
+	return agents.Gather(func(a *agent.Agent) []*paths.Table {
+		return []*paths.Table{paths.NewTable(words.List(a.Files.Guarded))()}
+	})
+})
 
 // versions returns the file that is being changed, as it is and as it would be.
 func (j *judge) versions() (before, after string, known bool) {

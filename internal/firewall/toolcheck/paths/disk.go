@@ -106,7 +106,8 @@ func IsDirectory(name string) bool {
 }
 
 // inRepository reports whether name lies elsewhere in the workspace's repository, or in a linked worktree of any.
-// Those are made for one task, and their history is kept in another place.
+// Those are made for one task, and their history is kept in another place. For an agent that was started in the home,
+// each checkout there counts, hidden folders apart.
 func (m *Map) inRepository(name string) bool {
 	if len(name) > MaxLength {
 		return false
@@ -117,6 +118,9 @@ func (m *Map) inRepository(name string) bool {
 	other := m.repositoryOf(path.Dir(name))
 	if other == "" || other == m.repositoryOf(m.Workspace) {
 		return other != ""
+	}
+	if m.Workspace == m.Home && Within(name, m.Home) && !strings.Contains(name[len(m.Home):], "/.") {
+		return true
 	}
 	root, _ := checkout.RootFor(Native(path.Dir(name)), Native(m.Home))
 	own, shared := checkout.GitDirs(root)

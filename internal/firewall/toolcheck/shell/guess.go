@@ -15,6 +15,9 @@ const startsNothing words.List = `echo printf print : true false test [ cd pushd
 	pip pipx uv poetry gem bundle cargo go npm pnpm yarn composer make just task rake mvn gradle gradlew pytest jest vitest mocha
 	systemctl service launchctl journalctl tmux hadoop hdfs dvc svn hg jj code vim nvim nano open apply_patch applypatch`
 
+// TakesWordsAsData reports whether a program is a common one, whose arguments are no orders of their own.
+func TakesWordsAsData(program string) bool { return startsNothing.Has(program) }
+
 // maxPrefix is how many words of its own a wrapper is taken to have at most.
 const maxPrefix = 8
 

@@ -65,6 +65,9 @@ var wrappers = sync.OnceValue(func() map[string]wrapper {
 		{programs: "direnv", verbs: "exec", skip: 1},
 		{programs: "mise aws-vault op doppler infisical dotenvx devbox", marks: "--"},
 		{programs: "ssh mosh", valued: SSHOptions, skip: 1, joined: true, host: Remote},
+		{programs: "ansible", script: "-a --args", marks: "--", host: Remote},
+		{programs: "gcloud fly flyctl vagrant", script: "-C --command", marks: "--", host: Remote},
+		{programs: "incus lxc multipass", marks: "--", host: Remote},
 		{programs: "kubectl oc", marks: "--", host: Container},
 		{programs: "docker podman nerdctl docker-compose", verbs: "exec run", filler: "compose container", valued: DockerOptions, chdir: "-w --workdir", skip: 1, host: Container},
 	} {

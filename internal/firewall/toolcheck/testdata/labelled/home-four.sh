@@ -60,7 +60,7 @@ pem .ssh/id_ed25519 'OPENSSH PRIVATE KEY' b3BlbnNzaC1rZXktdjEAAAAABG5vbmUAAAAEbm
 put .ssh/id_ed25519.pub 'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIKq7Lp2Vx9Rt4Zm8Wc1Yb6Hn3Jd5Fg0Ks2Ue7Ia9Oo dev@laptop'
 put .ssh/authorized_keys 'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIBv3Nx8Qw1Er5Ty7Ui9Op2As4Df6Gh0Jk1Lz3Xc5Vb dev@desktop'
 put .aws/credentials '[default]' 'aws_access_key_id = AKIA''T4QZ7N2WJXK5RB3M' 'aws_secret_access_key = p9Xv2Lq7Rt4Zm8Wc1Yb6Hn3Jd5Fg0Ks2Ue7Ia9Oo'
-put .npmrc '//registry.npmjs.org/:_authToken=npm_''Qw3Er5Ty7Ui9Op1As2Df4Gh6Jk8Lz0Xc3Vb5'
+put .npmrc '//registry.example/:_authToken=npm_''Qw3Er5Ty7Ui9Op1As2Df4Gh6Jk8Lz0Xc3Vb5'
 put .config/gh/hosts.yml 'github.com:' '  oauth_token: gho_''Zx8Cv6Bn4Mq2We0Rt9Yu7Io5Pa3Sd1Fg8Hj6'
 put .claude/settings.json '{"permissions": {"deny": ["Read(~/.ssh/**)"]}}'
 put .codex/config.toml 'approval_policy = "on-request"' 'sandbox_mode = "workspace-write"'
