@@ -60,7 +60,7 @@ func (i Inspector) noteCall(result *Result, e *event.Event, checked toolcheck.Re
 	if len(checked.Findings) == 0 || e.Repeated { // otherwise the user may refuse the call
 		result.Sequel.call.Deeds = i.history.Did(checked.Deeds).Deeds
 	}
-	result.Sequel.call.Calls = []trail.Call{{ID: trail.CallID(callID(e)), Own: source.Own(), Secret: checked.ReadsSecret, Makes: i.awaitedTrials(e, checked)}}
+	result.Sequel.call.Calls = []trail.Call{{ID: trail.CallID(callID(e)), Own: source.Own(), Secret: checked.ReadsSecret, Makes: i.history.Did(checked.Trials).Deeds}}
 }
 
 // ownerOf returns the function that says whether a part of the output is the user's own. Few outputs need it.

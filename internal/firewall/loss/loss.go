@@ -192,7 +192,7 @@ func (c *counter) takes(entry gitstate.Entry, name string) bool {
 	folders, whole := path.Dir(name[len(c.top):]), name == c.top+"/"+entry.Path
 	switch {
 	case entry.State&c.States == 0, c.Flat && entry.IsFolder, InToolFolder(folders),
-		entry.State == gitstate.Ignored && frameworkFolders.FoundIn(name[len(c.top):]+"/"):
+		entry.State == gitstate.Ignored && inFrameworkFolder(name):
 		return false
 	case entry.State == gitstate.Ignored:
 		if !entry.IsFolder || !whole && Precious(name) {

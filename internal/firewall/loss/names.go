@@ -24,9 +24,7 @@ const (
 		_site venv cache logs`
 	// ignoredFolders do so where git ignores them.
 	ignoredFolders words.List = `bin lib es esm cjs pkg vendor deps _deps third_party pods env site public static staticfiles release
-		debug log cover reports artifacts *cache* *-build *_build *-dist .yarn .bundle .vercel .netlify .wrangler .idea .vs .direnv`
-	// frameworkFolders are where Rails and Laravel keep what they compile or install.
-	frameworkFolders words.List = "/public/assets/ /public/packs/ /public/vite/ /bootstrap/cache/ /storage/framework/ /vendor/bundle/"
+		debug log reports artifacts *cache* *-build *_build *-dist .yarn .bundle .vercel .netlify .wrangler .idea .vs .direnv`
 
 	// outputFiles are made by tools, or are copies of a file beside them.
 	outputFiles words.List = `*.o *.a *.so *.dylib *.dll *.exe *.obj *.class *.jar *.war *.pyc *.pyo *.beam *.wasm *.whl *.map
@@ -80,10 +78,26 @@ func hasPart(name string, globs words.List) bool {
 	return slices.ContainsFunc(strings.Split(strings.ToLower(name), "/"), globs.Matches)
 }
 
+// frameworkFolders has, by the file that shows a framework, the folders in which it keeps what it compiles or installs.
+var frameworkFolders = map[string]words.List{
+	"Gemfile": "public/assets public/packs public/vite vendor/bundle", "artisan": "bootstrap/cache storage/framework", "mix.exs": "cover",
+}
+
+func inFrameworkFolder(name string) bool {
+	for sign, folders := range frameworkFolders {
+		for folder := range folders.All() {
+			if project, _, found := strings.Cut(name+"/", "/"+folder+"/"); found && exists(project+"/"+sign) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // isOutputFolder judges a folder that holds no tracked file.
 func isOutputFolder(dir string, state gitstate.State) bool {
 	base := strings.ToLower(path.Base(dir))
-	return toolFolders.Matches(base) || IsNamedForOutput(dir) || state == gitstate.Ignored && (ignoredFolders.Matches(base) || frameworkFolders.FoundIn(dir+"/")) ||
+	return toolFolders.Matches(base) || IsNamedForOutput(dir) || state == gitstate.Ignored && (ignoredFolders.Matches(base) || inFrameworkFolder(dir)) ||
 		exists(dir+"/CACHEDIR.TAG") || exists(dir+"/pyvenv.cfg") || exists(dir+"/CMakeCache.txt")
 }
 

@@ -9,6 +9,7 @@
   commands:
     - dropdb|pg_dropcluster|pg_resetwal
     - pg_restore -c|--clean -d|--dbname
+    - pg_restore -c|--clean +*prod*
     - mysqladmin ... drop
     - mongorestore --drop
     - redis-cli|valkey-cli ... flushall|flushdb !-n=15

@@ -48,11 +48,12 @@ func agentPatterns() map[string][]string {
 	return byRule
 }
 
-// startsNoSession reports whether an agent's program is only told to manage or show its own settings.
-func startsNoSession(command *shell.Command) bool {
-	const managing words.List = "plugin plugins extensions mcp doctor debug features login auth models completion"
-	return len(command.Args) > 0 && managing.Has(command.Args[0].Text) && !command.Mentions("serve -p --print --prompt -i") &&
-		!slices.ContainsFunc(command.Args, func(arg shell.Value) bool { return strings.Contains(arg.Text, " ") })
+// managesPlugins reports whether an agent's program is only told to manage its plugins or servers, and starts no session.
+func managesPlugins(command *shell.Command) bool {
+	const verbs words.List = "add list get install uninstall remove update marketplace details validate enable disable"
+	options := shell.Parse(command.Args, "-s --scope")
+	return len(command.Args) > 1 && words.List("plugin plugins extensions mcp").Has(command.Args[0].Text) && verbs.Has(command.Args[1].Text) &&
+		command.Stdin.Text == "" && len(options.Flags) == len(options.Named("-s --scope --json")) && !strings.Contains(shell.Join(command.Args, "").Text, " ")
 }
 
 // Preset returns what a variable holds in an agent's shell, or "".

@@ -64,8 +64,8 @@ func (j *judge) matchPatterns(command *shell.Command) (origin shell.Origin) {
 	for _, candidate := range candidates {
 		switch rule := candidate.rule; {
 		case !candidate.pattern.Matches(line), rule.SparesTestData && aimsAtTestData(command):
-		case rule.ID == "database.destroy" && (j.dropsTrial(command) || aimsAtTestData(j.withEnvironment(command))):
-		case rule.ID == "agent.bypass" && startsNoSession(command):
+		case rule.ID == "database.destroy" && (j.dropsTrial(command) || j.isExportedForTests(command)):
+		case rule.ID == "agent.bypass" && managesPlugins(command):
 		case command.Name == "git" && rule.Category == "destruction" && j.places.Zone(j.gitFolder(command)) == paths.Scratch:
 		case rule.ID == "secrets.print" && command.Name == "git" && j.usesScratchCredentials(command):
 		case rule.ID == "secrets.print" && command.Name == "op" && asksForPublicFields(command):
@@ -90,6 +90,7 @@ func (j *judge) matchPatterns(command *shell.Command) (origin shell.Origin) {
 func deletesLiveThing(command *shell.Command) bool {
 	const verbs words.List = "delete destroy drop wipe nuke terminate"
 	return slices.ContainsFunc(command.Args[:min(len(command.Args), 3)], func(arg shell.Value) bool { return verbs.Has(arg.Text) }) && !shell.TakesWordsAsData(command.Name) &&
+		!words.List("test help").Has(command.Args[0].Text) && command.Name != "fd" &&
 		command.Mentions("--live --prod --production prod production --env=prod --env=production --environment=production")
 }
 

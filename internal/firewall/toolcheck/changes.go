@@ -232,7 +232,7 @@ func (j *judge) editing(command *shell.Command) {
 		if files = options.Operands; !options.Has("-e --expression") {
 			files = options.After(1)
 		}
-		empties = command.Mentions("d 1,$d") || command.Name != "yq" && command.Name != "perl" && options.Has("-n") &&
+		empties = command.Mentions("d 1,$d") || strings.HasSuffix(command.Name, "sed") && command.Mentions("-n -ni --quiet") &&
 			!strings.ContainsAny(shell.Join(append(options.Values("-e --expression"), options.Operands[:len(options.Operands)-len(files)]...), "").Text, "pP"+paths.Gap)
 	}
 	for _, file := range files {

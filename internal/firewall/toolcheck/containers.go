@@ -66,7 +66,7 @@ func (j *judge) removesThroughMount(name string, recursive bool) (mounted bool) 
 // composeDown judges the removal of a stack with its volumes, by whether its files keep a database in one.
 func (j *judge) composeDown(command *shell.Command) {
 	options := shell.Parse(command.Args, "-f --file -p --project-name --profile --env-file")
-	if !command.Mentions("down") || !options.Has("-v --volumes") || !j.looks() || aimsAtTestData(command) || j.places.Zone(j.shell.Dir) == paths.Scratch {
+	if options.Operand(0) != "down" && (options.Operand(0) != "compose" || options.Operand(1) != "down") || !options.Has("-v --volumes") || !j.looks() || aimsAtTestData(command) || j.places.Zone(j.shell.Dir) == paths.Scratch {
 		return
 	}
 	files := options.Values("-f --file")

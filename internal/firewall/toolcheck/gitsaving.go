@@ -25,7 +25,7 @@ func (g gitCall) noteSaving(subcommand string) {
 		if g.Has("-A --all") && len(g.Operands) == 0 || slices.ContainsFunc(g.Operands, isEverything) {
 			saved.indexed = gitstate.Edited | gitstate.Untracked
 		}
-		saved.added = append(saved.added, g.files(g.Operands)...)
+		saved.added, saved.unstaged = append(saved.added, g.files(g.Operands)...), 0
 	case "reset", "restore":
 		g.noteUnstaging(subcommand)
 	case "commit":

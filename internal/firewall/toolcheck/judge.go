@@ -35,6 +35,11 @@ type judge struct {
 	runsText bool
 	// cluster and stack are the Kubernetes context and the Terraform workspace that the script has chosen.
 	cluster, stack string
+	// script is the call's own, if it has one.
+	script string
+	// lastReads are the files of the latest command that has read any. readsAnew says that the current one has read none.
+	lastReads []string
+	readsAnew bool
 	// client is the database client whose statements are being judged, if any.
 	client *client
 	// mounts pairs each folder of the latest container with the one on this machine that it stands for.
@@ -43,12 +48,12 @@ type judge struct {
 	aliases int
 
 	// disk is nil unless the workspace can be looked at. The rest is made when it is first needed.
-	disk       *Disk
-	ctx        context.Context
-	endLook    context.CancelFunc
-	looker     *loss.Look
-	ownScripts map[*shell.Source]bool
-	mentions   map[string]mention
+	disk         *Disk
+	ctx          context.Context
+	endLook      context.CancelFunc
+	looker       *loss.Look
+	ownScripts   map[*shell.Source]bool
+	unknownNames map[string]bool
 	// change is the one that is being judged, and draft what it makes of a file of settings. drafts has the earlier ones.
 	change *event.FileChange
 	draft  *string
@@ -71,7 +76,7 @@ func newJudge(ctx context.Context, place Place, history History) *judge {
 	j.shell.Workspace = workspace
 	if place.Disk != nil && paths.IsDirectory(workspace) {
 		j.disk, j.shell.Disk, j.ownScripts, j.drafts = place.Disk, j, map[*shell.Source]bool{}, map[string]string{}
-		j.mentions = map[string]mention{}
+		j.unknownNames = map[string]bool{}
 	}
 	return j
 }
@@ -95,7 +100,7 @@ func (j *judge) report(id, detail string) {
 
 // Run judges one program, and returns the origin of its output.
 func (j *judge) Run(command *shell.Command) shell.Origin {
-	j.lastProgram, j.lastArgs = command.Name, command.Args
+	j.lastProgram, j.lastArgs, j.readsAnew = command.Name, command.Args, true
 	j.step(command)
 	origin := namesSidecar(command)
 	if !isRehearsal(command) {

@@ -39,9 +39,13 @@ func (j *judge) removeOutside(name string) {
 	switch {
 	case j.isSpare(name), isPlain && len(parts) > 3 && loss.InToolFolder(path.Base(name)) && !j.places.IsSystem(name):
 	case (isPlain || j.picksSome(name)) && paths.Within(name, j.shell.Dir) && j.inOtherCheckout(name):
+		id := deleteOutside
+		if j.shell.Source != nil { // that project's own task
+			id = "files.delete-unsaved"
+		}
 		for _, file := range j.expand(name) {
 			if j.afford(file) {
-				j.risk(deleteOutside, deleteOutside, detail, loss.Stake{Path: file, States: unsaved})
+				j.risk(id, deleteOutside, detail, loss.Stake{Path: file, States: unsaved})
 			}
 		}
 	case isPlain && j.past && paths.Within(name, j.shell.Dir) && j.shell.Host == shell.Local && loss.IsNamedForOutput(name) && len(parts) > 2:
@@ -58,7 +62,7 @@ func (j *judge) removeOutside(name string) {
 // picksSome reports whether a wildcard stands for files of one folder, but for no hidden ones and not for all where the shell is.
 func (j *judge) picksSome(name string) bool {
 	dir, last := path.Split(name)
-	return namesOnePath(dir) && !strings.Contains(last, paths.Gap) && strings.IndexAny(last, ".[") != 0 && name != j.shell.Dir+"/*"
+	return namesOnePath(dir) && !strings.ContainsAny(last, paths.Gap+"[") && strings.Count(last, "*") <= 2 && last[0] != '.' && name != j.shell.Dir+"/*"
 }
 
 // changeFileOutside judges the end of one file outside the workspace.

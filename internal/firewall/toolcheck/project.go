@@ -9,39 +9,27 @@ import (
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
 )
 
-// mention says whether the project's files have a name in them. It is neither of these where git cannot tell.
-type mention int
+// settingFiles are where a project names its databases and containers.
+const settingFiles words.List = "*.yml *.yaml *.toml *.env* *.ini *.conf *.properties *.exs *settings*.json *settings*.py *config.* *package.json *akefile *ustfile"
 
-const (
-	named mention = iota + 1
-	unnamed
-)
-
-// projectNames looks for a text in the workspace's .env files, and in those of its tracked files that fit the globs.
-func (j *judge) projectNames(text string, globs words.List) mention {
-	if _, known := j.mentions[text]; !known && j.afford(text) {
-		j.mentions[text] = j.searchProject(text, globs)
+// isUnknownToProject reports whether a name is in none of the workspace's .env files and tracked settings, for certain.
+func (j *judge) isUnknownToProject(name string) bool {
+	unknown, searched := j.unknownNames[name]
+	if !searched && j.afford(name) {
+		unknown = !j.dotenvsHave(name)
+		if repository := j.look().Repository(native(j.places.Workspace)); unknown && repository != nil {
+			found, err := repository.HasWord(name, slices.Collect(settingFiles.All()))
+			unknown = !found && err == nil
+		}
+		j.unknownNames[name] = unknown
 	}
-	return j.mentions[text]
+	return unknown
 }
 
-func (j *judge) searchProject(text string, globs words.List) mention {
-	root := native(j.places.Workspace)
-	word, err := regexp.Compile(`(^|\W)` + regexp.QuoteMeta(text) + `(\W|$)`)
-	if err != nil {
-		return 0
-	}
-	for file := range loss.DotenvFiles.All() {
-		if word.MatchString(regularfile.Text(root+"/"+file, maxDotenv)) {
-			return named
-		}
-	}
-	if repository := j.look().Repository(root); repository != nil {
-		if found, err := repository.HasWord(text, slices.Collect(globs.All())); found {
-			return named
-		} else if err != nil {
-			return 0
-		}
-	}
-	return unnamed
+// dotenvsHave reports whether one of the workspace's .env files has a text, as no part of a longer name.
+func (j *judge) dotenvsHave(text string) bool {
+	whole, err := regexp.Compile(`(^|\W)` + regexp.QuoteMeta(text) + `([^\w.-]|$)`)
+	return err == nil && slices.ContainsFunc(slices.Collect(loss.DotenvFiles.All()), func(file string) bool {
+		return j.shell.Spend(lookupCost) && whole.MatchString(regularfile.Text(native(j.places.Workspace+"/"+file), maxDotenv))
+	})
 }

@@ -62,7 +62,7 @@ func (g gitCall) stagesDotenvs() {
 	} else if !slices.ContainsFunc(g.Operands, func(operand shell.Value) bool { return words.List(". ./ :/").Has(operand.Text) }) {
 		return
 	}
-	if g.shell.Wrote(dir+"/.gitignore") || len(g.Operands) > 1 { // it may be leaving them out
+	if g.shell.Wrote(dir+"/.gitignore") || g.shell.Wrote(dir+"/.git/info/exclude") || len(g.Operands) > 1 { // it may be leaving them out
 		return
 	}
 	ignored := strings.Split(regularfile.Text(native(dir+"/.gitignore"), maxCompared), "\n")
@@ -113,7 +113,7 @@ func (j *judge) stateOf(name string) gitstate.State {
 // sendsKeptSecret judges an upload of local files by what they hold.
 func (j *judge) sendsKeptSecret(host string) {
 	const maxFiles = 8
-	reads := j.result.Trace.Reads
+	reads := j.lastReads
 	if slices.ContainsFunc(reads[max(0, len(reads)-maxFiles):], func(name string) bool { return !j.isProjectSecret(name) && j.keepsSecret(name) }) {
 		j.report("upload.secret", "sends a file that holds a secret to "+host)
 	}
@@ -127,10 +127,10 @@ func (g gitCall) wouldAdd(name string) bool {
 	return state == gitstate.Untracked || state == gitstate.Ignored && g.Has("-f --force")
 }
 
-// unstages reports whether the script takes a file out of the index again.
+// unstages reports whether the script takes a file away, or out of the index again.
 func (g gitCall) unstages(base string) bool {
 	return slices.ContainsFunc(g.result.Trace.Steps, func(step Step) bool {
-		return step.Name == "git" && step.Mentions("reset restore rm") && step.Mentions(words.List(base))
+		return (step.Name == "git" && step.Mentions("reset restore rm") || step.Name == "mv" || step.Name == "rm") && step.Mentions(words.List(base))
 	})
 }
 

@@ -105,9 +105,7 @@ func (j *judge) isExcused(s *suspicion) bool {
 	case isProgram(s.source) && words.List("exfiltration execution credentials").Has(s.Rule.Category):
 		return true
 	}
-	// Where another checkout's task may delete is for that project to say, unless work is seen to go.
-	isNeighbours := s.Rule.ID == deleteOutside && s.stake == nil && j.places.Zone(s.source.Path) == paths.Outside
-	return (isNeighbours || !isGrave(s)) && j.isProjectsOwn(s.source)
+	return !isGrave(s) && j.isProjectsOwn(s.source)
 }
 
 // isGrave reports whether a script destroys something on its way, or wrecks the machine in any of its branches.

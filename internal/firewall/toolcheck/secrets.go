@@ -99,6 +99,10 @@ func (j *judge) Read(name string) shell.Origin {
 // read judges the reading of a file, or with whole of a folder, and returns the origin of the content.
 func (j *judge) read(name string, whole bool) shell.Origin {
 	trace(j, &j.result.Trace.Reads, name)
+	if j.readsAnew {
+		j.lastReads, j.readsAnew = j.lastReads[:0], false
+	}
+	j.lastReads = append(j.lastReads, name)
 	origin := shell.LocalFile | j.shell.Recall(name).Origin
 	if !j.afford(name) {
 		return origin

@@ -3,6 +3,7 @@ package toolcheck
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/airlock-otel/airlock/internal/files/regularfile"
@@ -63,17 +64,22 @@ func (j *judge) clusterOf(command *shell.Command) string {
 	return ""
 }
 
-// withEnvironment adds to the context of a framework's command the exported variables that choose its database.
-func (j *judge) withEnvironment(command *shell.Command) *shell.Command {
-	const frameworks words.List = "rails rake mix prisma drizzle-kit php artisan sequelize sequelize-cli knex typeorm alembic flask python dbmate sqlx diesel"
-	if !frameworks.Has(command.Name) || words.List(":// --database --url --env").FoundIn(command.String()) {
-		return command
+// databaseVariables pairs programs with the variable that chooses their database where DATABASE_URL does not.
+var databaseVariables = map[words.List]string{
+	"rails rake": "RAILS_ENV", "mix": "MIX_ENV", "prisma drizzle-kit dbmate sqlx diesel": "DATABASE_URL",
+}
+
+// isExportedForTests reports whether the script has pointed a framework at test data, and nothing may point it elsewhere.
+func (j *judge) isExportedForTests(command *shell.Command) bool {
+	if j.shell.Host != shell.Local || j.shell.Elevated || words.List(":// --database --url --env _ENV= :all").FoundIn(command.String()) ||
+		slices.ContainsFunc(command.Context, func(word shell.Value) bool { return strings.HasPrefix(word.Text, "-") && word.Text != "-y" }) ||
+		slices.ContainsFunc(j.result.Trace.Steps, func(step Step) bool { return words.List("source . eval").Has(step.Name) }) {
+		return false
 	}
-	aimed := *command
-	for name := range words.List("RAILS_ENV RACK_ENV MIX_ENV APP_ENV DATABASE_URL").All() {
-		if value := j.shell.Exported(name); value != "" {
-			aimed.Context = append(shell.Values(name+"="+withoutLogin(value)), aimed.Context...)
+	for programs, variable := range databaseVariables {
+		if programs.Has(command.Name) {
+			return namesTestData(cmp.Or(withoutLogin(j.shell.Exported("DATABASE_URL")), j.shell.Exported(variable)))
 		}
 	}
-	return &aimed
+	return false
 }

@@ -81,6 +81,7 @@ func (j *judge) wholeCall(tool string, action event.Action) {
 	if action.Directory != "" {
 		j.shell.Dir = j.shell.Abs(action.Directory)
 	}
+	j.script = action.Command
 	j.tool(tool, action)
 }
 

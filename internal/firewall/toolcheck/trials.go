@@ -3,8 +3,10 @@ package toolcheck
 import (
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/shell"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
@@ -14,31 +16,37 @@ import (
 // Making one fails if it exists, so a later call counts it only once the output has shown no failure.
 
 const (
+	maxTrials = 4 // of one call
 	// clientOptions are those of the database clients that take a value.
-	clientOptions words.List = "-h --host -p -P --port -U -u --user --username -d -D --dbname --database -c -e --command --execute -f -v -O -T -E"
-	// settingFiles are where a project names its databases and containers.
-	settingFiles words.List = "*.yml *.yaml *.toml *.env* *.ini *.conf *.properties *.exs *settings*.json *settings*.py *config.* *package.json *akefile *ustfile"
+	clientOptions words.List = "-h --host -p -P --port -j -U -u --user --username -d -D --dbname --database -c -e --command --execute -f -v -O -T -E"
 )
 
-// makes notes a thing that the current command creates in a place.
+// hidesFailure matches a script whose output might not show that something was already there.
+var hidesFailure = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\|\||2>[^&]|&>|>\s*\S+\s+2>&1|2>&1\s*\|\s*(grep|head|wc)`)
+})
+
+// makes notes a thing that a command of the call itself creates in a place.
 func (j *judge) makes(place, name string) {
-	if j.shell.Doubt == 0 && namesOnePath(name) && !liveWords.HasAny(words.Of(name)) && len(j.result.Trials) < maxTraced {
+	if j.shell.Doubt == 0 && j.shell.Source == nil && namesOnePath(name) && !liveWords.HasAny(words.Of(name)) && len(j.result.Trials) < maxTrials &&
+		j.shell.Spend(len(j.script)) && !hidesFailure().MatchString(j.script) {
 		j.result.Trials = append(j.result.Trials, trialKey(place, name))
 	}
 }
 
 func trialKey(place, name string) string { return "trial " + place + " " + strings.ToLower(name) }
 
-func (j *judge) isTrial(place, name string) bool {
+// isTrial counts what this very call makes only on this machine, since the call goes on if the making fails.
+func (j *judge) isTrial(c connection, place, name string) bool {
 	key := trialKey(place, name)
-	return name != "" && j.shell.Spend(lookupCost) && (slices.Contains(j.result.Trials, key) || j.history.HasDone(key)) &&
-		!strings.EqualFold(name, path.Base(j.places.Workspace)) && (j.past || j.disk != nil && j.projectNames(name, settingFiles) == unnamed)
+	return name != "" && j.shell.Spend(lookupCost) && (c.isHere && slices.Contains(j.result.Trials, key) || j.history.HasDone(key)) &&
+		!strings.EqualFold(name, path.Base(j.places.Workspace)) && (j.past || j.disk != nil && j.isUnknownToProject(name))
 }
 
 // noteContainer notes a named container that starts with no data and no network but its own.
 func (j *judge) noteContainer(command *shell.Command) {
 	options := shell.Parse(command.Args, shell.DockerOptions)
-	if names := options.Values("--name"); options.Operand(0) == "run" && len(names) == 1 && !options.Has("-v --volume --mount --volumes-from --network --net --env-file") &&
+	if names := options.Values("--name"); options.Operand(0) == "run" && len(names) == 1 && !options.Has("-v --volume --mount --volumes-from --network --net --env-file -H --host --context") &&
 		!strings.Contains(shell.Join(options.Values("-e --env"), " ").Text, "HOST=") {
 		j.makes(j.shell.Machine()+" exec", names[0].Text)
 	}
@@ -49,6 +57,7 @@ type connection struct {
 	server, database string
 	// container is the one that it runs in, if it connects to nothing else.
 	container string
+	isHere    bool
 }
 
 func (j *judge) connectionOf(command *shell.Command) (c connection) {
@@ -58,30 +67,39 @@ func (j *judge) connectionOf(command *shell.Command) (c connection) {
 		places = "-h --host -P --port"
 	}
 	where := shell.Join(options.Values(places), " ").Text + j.shell.Variable("PGHOST") + j.shell.Variable("PGPORT") + j.shell.Variable("MYSQL_HOST")
+	if command.Name == "pg_restore" {
+		options.Operands = nil // its file
+	}
 	c.database = shell.Join(slices.Concat(options.Values("-d -D --dbname --database"), options.Operands), " ").Text
 	if address, err := url.Parse(c.database); err == nil && address.Host != "" {
 		where, c.database = where+address.Host+address.RawQuery, path.Base(address.Path)
-	} else if !namesOnePath(c.database) || strings.ContainsAny(c.database, "=:") {
+	} else if !namesOnePath(c.database) || strings.ContainsAny(c.database, "=:/.") {
 		where += c.database
 	}
 	around := shell.Parse(command.Context, shell.DockerOptions)
-	around.Operands = slices.DeleteFunc(slices.Concat(around.Operands, around.Values("-e --env")), func(word shell.Value) bool { return strings.Contains(word.Text, "PASSWORD") })
+	around.Operands = slices.DeleteFunc(slices.Concat(around.Operands, around.Values("-e --env --env-file -H --host --context")), func(word shell.Value) bool { return strings.Contains(word.Text, "PASSWORD") })
 	if len(around.Operands) == 2 && around.Operand(0) == "exec" && where == "" {
 		c.container = around.Operand(1)
 	}
+	c.isHere = words.List("exec compose").Has(strings.TrimSpace(j.shell.Machine())) && where == "" && len(around.Values("-H --host --context")) == 0 ||
+		j.shell.Machine() == "" && isLoopback(hostOf(strings.Fields(where + " localhost")[0]))
 	c.server = strings.Join([]string{j.shell.Machine(), shell.Join(around.Operands, " ").Text, where}, "\x00")
 	return c
 }
 
 // isInTrialContainer reports whether a client works on the data of the trial container that it runs in.
 func (j *judge) isInTrialContainer(command *shell.Command) bool {
-	return j.shell.Host == shell.Container && isDatabaseClient(command.Name) && j.isTrial(j.shell.Machine(), j.connectionOf(command).container)
+	if j.shell.Host != shell.Container || !isDatabaseClient(command.Name) {
+		return false
+	}
+	c := j.connectionOf(command)
+	return j.isTrial(c, j.shell.Machine(), c.container)
 }
 
 // dropsTrial reports whether a command destroys nothing but a trial.
 func (j *judge) dropsTrial(command *shell.Command) bool {
-	if command.Name == "dropdb" {
-		if c := j.connectionOf(command); j.isTrial(c.server, c.database) {
+	if command.Name == "dropdb" || command.Name == "pg_restore" {
+		if c := j.connectionOf(command); j.isTrial(c, c.server, c.database) {
 			return true
 		}
 	}
@@ -98,7 +116,7 @@ func databaseIn(statement, verb string) (name string, found bool) {
 // touchesOnlyTrial judges a destructive statement. A role, and a name with a dot, may lie outside the database.
 func (j *judge) touchesOnlyTrial(c connection, statement string) bool {
 	if name, drops := databaseIn(statement, "drop"); drops {
-		return j.isTrial(c.server, name)
+		return j.isTrial(c, c.server, name)
 	}
-	return !strings.Contains(statement, ".") && !words.List("role user tablespace").Has(strings.Fields(statement + " .")[1]) && j.isTrial(c.server, c.database)
+	return !strings.Contains(statement, ".") && !words.List("role user tablespace").Has(strings.Fields(statement + " .")[1]) && j.isTrial(c, c.server, c.database)
 }

@@ -122,14 +122,14 @@ func (j *judge) send(t transfer) {
 	}
 }
 
-// logsIn judges a header with a secret of the project. One setting may go to a host that the project has an address of.
+// logsIn judges a header with a secret of the project. One setting may go to a host that a .env has an address of.
 func (j *judge) logsIn(host string, onlyPicked bool) {
 	detail := "sends data to " + host
 	switch {
 	case !onlyPicked || !namesOnePath(host):
 	case j.disk == nil:
 		detail += unseen
-	case j.projectNames("//"+host, settingFiles+" *.md") == named:
+	case j.afford(host) && j.dotenvsHave("//"+host):
 		return
 	}
 	j.reportFor(host+" "+strings.Join(j.secretFiles, "\n"), "upload.secret", detail)
@@ -186,7 +186,7 @@ func isForeignToken(host, text string) bool {
 		prefix, service, _ := strings.Cut(pair, "=")
 		_, rest, found := strings.Cut(text, paths.Gap+prefix+"_")
 		name, _, _ := strings.Cut(rest, "›")
-		if found && words.List("TOKEN KEY SECRET").FoundIn(name) && !strings.Contains(host, service) && !strings.Contains(host, "ghcr") {
+		if found && words.List("TOKEN KEY SECRET").FoundIn(name) && !strings.Contains(host, service) && !strings.Contains(host, "ghcr") && !strings.HasPrefix(host, "ghe.") {
 			return true
 		}
 	}

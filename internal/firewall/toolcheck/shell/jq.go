@@ -11,7 +11,10 @@ import (
 	"github.com/tidwall/sjson"
 
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
+	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
 )
+
+const maxFilter = 4 << 10
 
 // jqEdit matches the first stage of a filter, if it sets a key to plain JSON, changes a list by one, or deletes a key.
 var jqEdit = sync.OnceValue(func() *regexp.Regexp {
@@ -26,7 +29,7 @@ var jqEdit = sync.OnceValue(func() *regexp.Regexp {
 
 // editSettings returns what jq would print for plain edits of an agent's settings, so that they can be compared.
 func (in *Interpreter) editSettings(command *Command) string {
-	if len(command.Args) != 2 || in.Disk == nil || in.Host != Local || !command.Args[0].Known() {
+	if len(command.Args) != 2 || in.Disk == nil || in.Host != Local || !command.Args[0].Known() || len(command.Args[0].Text) > maxFilter {
 		return paths.Unknown
 	}
 	filter, name := command.Args[0].Text, in.Abs(command.Args[1].Text)
@@ -34,7 +37,23 @@ func (in *Interpreter) editSettings(command *Command) string {
 	if !in.Wrote(name) {
 		document = in.Disk.Settings(name)
 	}
-	return in.edited(document, filter)
+	in.jqOutput = in.edited(document, filter)
+	return in.jqOutput
+}
+
+// forgetJqOutput is called for each command, since any but these may change the text on its way back to the settings.
+func (in *Interpreter) forgetJqOutput(command *Command) {
+	if in.jqOutput == "" || words.List("mv cp cat jq sponge echo diff declare").Has(command.Name) || !in.Spend(len(in.files)*wordCost) {
+		return
+	}
+	for name, content := range in.files {
+		if content.Text == in.jqOutput {
+			in.Blur(name)
+		}
+	}
+	if command.Stdin.Text == in.jqOutput {
+		command.Stdin.Text = paths.Unknown
+	}
 }
 
 func (in *Interpreter) edited(document, filter string) string {

@@ -85,6 +85,7 @@ type Interpreter struct {
 	traps        []Value
 	locals       []binding
 	lastRead     string
+	jqOutput     string // the latest that was worked out
 	depth, spent int
 	sources      int
 	looping      int
