@@ -62,8 +62,11 @@ func parseValue(text string, at int) (a assignment, ok bool) {
 	}
 	at = skip(text, at, isBlank)
 	operatorEnd := skip(text, at, func(c byte) bool { return c == '=' || c == ':' || c == '>' || c == '?' })
+	if strings.HasPrefix(text[at:], "<- ") {
+		operatorEnd = at + len("<-")
+	}
 	switch a.operator = text[at:operatorEnd]; a.operator {
-	case "=", ":", ":=", "=>", "?=", ">":
+	case "<-", "=", ":", ":=", "=>", "?=", ">":
 	case "":
 		if at != nameEnd+1 || text[nameEnd] != ' ' {
 			return a, false
@@ -91,6 +94,8 @@ func (a *assignment) contentOf(name, before string) content {
 		return nothingSecret
 	case a.operator == ":" && !a.spaced && strings.HasSuffix(before, ":") && !a.quoted:
 		return nothingSecret // one field of an id, such as an ARN
+	case name == "passwd" && strings.HasSuffix(before, "/"):
+		return nothingSecret // the file, before a line that was found in it
 	case a.operator != "":
 		return contentOf(name)
 	case strings.HasPrefix(name, "--") || name == "password":

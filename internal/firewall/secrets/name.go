@@ -24,6 +24,10 @@ func contentOf(name string) content {
 		return nothingSecret
 	}
 	last := len(words) - 1
+	if slices.ContainsFunc(words, func(word string) bool { return slices.Contains(v.Everyday, word) }) && contentByEnding(words) <= generatedKey &&
+		(last == 0 || words[last-1] != "api" && words[last-1] != "access") {
+		return nothingSecret
+	}
 	if holds := contentByEnding(words); holds != nothingSecret || last == 0 || name != strings.ToUpper(name) {
 		return holds
 	}

@@ -23,18 +23,19 @@ func findNear(text string, from, nameEnd int) Match {
 		return Match{}
 	}
 	start, end := longWordAfter(text, nameEnd)
-	// Checksums are everywhere, so a hexadecimal value must be a default or a bearer token.
-	if end == 0 || !isPlainlyGenerated(text[start:end]) && (!isLongHex(text[start:end]) || !isDefaultOrBearer(text[nameEnd:start])) {
+	// Checksums are everywhere, so a hexadecimal value must be announced as a default, a string or a bearer token.
+	if end == 0 || !isPlainlyGenerated(text[start:end]) && (!isLongHex(text[start:end]) || !announces(text[nameEnd:start])) {
 		return Match{}
 	}
 	nameStart := from + skipBack(text[from:nameEnd], isName)
 	if nameStart > from && text[nameStart-1] == ' ' { // as in "API key"
 		nameStart = from + skipBack(text[from:nameStart-1], isAlnum)
-	} else if nameStart > 0 && strings.IndexByte("/@%:", text[nameStart-1]) >= 0 {
+	} else if nameStart > 0 && strings.IndexByte("/@%:", text[nameStart-1]) >= 0 && !strings.HasPrefix(strings.TrimLeft(text[nameEnd:start], " "), "|") {
 		return Match{}
 	}
 	holds, between := contentOf(text[nameStart:nameEnd]), strings.ReplaceAll(text[nameEnd:start], `\n`, "\n")
-	standsAlone := isQuote(text[start-1]) && endsValue(text[end:], true) || endsValue(text[end:], false) || strings.HasSuffix(between, " is ")
+	standsAlone := isQuote(text[start-1]) && endsValue(text[end:], true) || endsValue(text[end:], false) || strings.HasSuffix(between, " is ") ||
+		strings.HasPrefix(text[end:], " --") || strings.HasPrefix(text[end:], "]")
 	if holds == nothingSecret || text[start-1] == '\\' || !standsAlone || !leadsToValue(between, holds) || !looksLive(text[start:end], holds, false) {
 		return Match{}
 	}
@@ -62,7 +63,7 @@ func longWordAfter(text string, at int) (start, end int) {
 // isPlainlyGenerated is stricter than looksRandom. It leaves out paths, ids and names with a number in them.
 func isPlainlyGenerated(word string) bool {
 	m, n := mixOf(word), censusOf(word)
-	return m.lower && m.upper && 10*n.alnums <= 32*n.pieces && n.alnums >= len(word)*4/5 && isAlnum(word[0]) && !strings.Contains(word, ".") &&
+	return m.lower && m.upper && (10*n.alnums <= 32*n.pieces || n.hasEvenCase()) && n.alnums >= len(word)*4/5 && word[0] != '/' && word[0] != '-' && !strings.Contains(word, ".") &&
 		!strings.HasPrefix(word, "0x") && !isID(word)
 }
 
@@ -71,7 +72,7 @@ func isPlainlyGenerated(word string) bool {
 func leadsToValue(between string, holds content) bool {
 	v, words := vocabulary(), splitName(between)
 	if len(words) > nearWords || strings.ContainsAny(between, ";}") || strings.Contains(between, "//") || slices.ContainsFunc(words, func(word string) bool {
-		return slices.Contains(v.Properties, word) || slices.Contains(v.Harmless, word) || holds == generatedKey && !slices.Contains(v.Links, word)
+		return slices.Contains(v.Properties, word) || slices.Contains(v.Harmless, word) || slices.Contains(v.Everyday, word) || holds == generatedKey && !slices.Contains(v.Links, word)
 	}) {
 		return false
 	}
@@ -87,9 +88,9 @@ func isLongHex(word string) bool {
 	return len(word) >= 32 && strings.Trim(word, "0123456789abcdef") == ""
 }
 
-func isDefaultOrBearer(between string) bool {
+func announces(between string) bool {
 	rest := strings.TrimRight(between, " \t\"'\\")
-	return slices.ContainsFunc([]string{"||", "??", " or", "Bearer"}, func(link string) bool { return strings.HasSuffix(rest, link) })
+	return slices.ContainsFunc([]string{"||", "??", " or", "Bearer", "String =", "str =", "string ="}, func(link string) bool { return strings.HasSuffix(rest, link) })
 }
 
 // isID recognises the ids that services give to their objects, such as cus_ or req_ and a generated part, and checksums.

@@ -16,7 +16,7 @@ import (
 // TestLabelledOutputs has model-labelled excerpts of tools' outputs, with ⟦ and ⟧ around each secret. One that is marked
 // "missed" is known to keep a part of a secret, or to lose something though it has none.
 func TestLabelledOutputs(t *testing.T) {
-	for _, name := range []string{"outputs.jsonl"} {
+	for _, name := range []string{"outputs-one.jsonl", "outputs-two.jsonl"} {
 		file, err := os.ReadFile("testdata/" + name)
 		require.NoError(t, err)
 		right, all := map[bool]int{}, map[bool]int{}

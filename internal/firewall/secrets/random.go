@@ -42,6 +42,10 @@ func censusOf(value string) (n census) {
 	return n
 }
 
+func (n census) hasEvenCase() bool {
+	return 5*n.capitals > 2*n.letters && 4*n.capitals < 3*n.letters && n.alnums <= 4*n.pieces+2
+}
+
 // looksRandom tells generated text from names and words: it falls into short pieces, or lacks their vowels.
 func looksRandom(value string) bool {
 	n := censusOf(value)
@@ -49,15 +53,15 @@ func looksRandom(value string) bool {
 		return false
 	}
 	isHex := strings.Trim(value, "0123456789abcdefABCDEF-") == ""
-	if isHex || 10*n.alnums <= 32*n.pieces && n.alnums >= len(value)*2/3 {
+	isBase32 := len(value) >= 26 && n.numbers > 0 && strings.Trim(value, "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567") == "" && entropy(value) > 3.8
+	if isHex || isBase32 || 10*n.alnums <= 32*n.pieces && n.alnums >= len(value)*2/3 {
 		return true
 	}
 	if n.alnums < max(16, len(value)*19/20) || n.pieces < 3 || strings.Contains(value, ".") {
 		return false
 	}
-	evenCase := 5*n.capitals > 2*n.letters && 4*n.capitals < 3*n.letters && n.alnums <= 4*n.pieces+2
 	return n.numbers >= 3 && n.alnums <= 7*n.pieces || 4*n.vowels < n.letters ||
-		evenCase || n.numbers > 0 && 3*n.vowels < n.letters
+		n.hasEvenCase() || n.numbers > 0 && 3*n.vowels < n.letters
 }
 
 // entropy is Shannon's, in bits per byte.

@@ -16,11 +16,11 @@ var vocabularyFile []byte
 
 // wordLists is vocabulary.yaml, which says what each list is for.
 type wordLists struct {
-	Keywords, Passwords, Secrets, Keys, Suffixes, Properties, Harmless, Settings, Links []string
-	SecretPrefixes                                                                      []string `yaml:"secret_prefixes"`
-	Examples, Placeholders, Weak                                                        wordSet
-	SkippedRules                                                                        []string            `yaml:"skipped_rules"`
-	RuleKeywords                                                                        map[string][]string `yaml:"rule_keywords"`
+	Keywords, Passwords, Secrets, Keys, Suffixes, Properties, Harmless, Everyday, Settings, Links []string
+	SecretPrefixes                                                                                []string `yaml:"secret_prefixes"`
+	Examples, Placeholders, Weak                                                                  wordSet
+	SkippedRules                                                                                  []string            `yaml:"skipped_rules"`
+	RuleKeywords                                                                                  map[string][]string `yaml:"rule_keywords"`
 }
 
 var vocabulary = sync.OnceValue(func() *wordLists {

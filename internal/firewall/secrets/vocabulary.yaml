@@ -4,7 +4,7 @@
 keywords: [key, token, secret, pass, pwd, psw, bindpw, erlang_cookie, auth, credential]
 
 # Endings of names, without their separators.
-passwords: [password, passwd, passphrase, pwd, psw, storepass, keypass, bindpw, erlangcookie, pgpass, dbpass, requirepass]
+passwords: [password, passwd, passphrase, pwd, psw, storepass, keypass, bindpw, authtok, erlangcookie, pgpass, dbpass, requirepass]
 secrets: [secret, secretkey]
 keys:
   [token, auth, authorization, credential, credentials, apikey, accesskey, privatekey, authkey, signingkey,
@@ -17,22 +17,24 @@ suffixes: [base, b, hex, value, string, prod, production, live, staging, dev, ol
 
 # Last words that make a name describe a secret instead of holding it.
 properties: [id, ids, uuid, sid, arn, name, ref, file, path, dir, url, uri, sock, host, domain, address, version, sha, digest,
-  checksum, fingerprint, thumbprint, prefix, pattern, chars, alphabet, tenant, audience, client]
+  checksum, fingerprint, thumbprint, algorithm, prefix, pattern, chars, alphabet, tenant, audience, client]
 
 # Words that may stand between a name and its value.
-links: [value, is, by, default, str, string, byte, body, bearer, basic, or]
+links: [value, is, by, default, str, string, byte, body, bearer, basic, or, b]
 
 # A value that starts like an object's id is a secret all the same after one of these and an underscore.
-secret_prefixes: [sk, rk, pat, npg, re]
+secret_prefixes: [sk, rk, pat, npg, nfp, re]
 
 # In a .env file these words make a secret too.
 settings: [key, keys, pw, pin, salt, pepper, seed, mnemonic, phrase, cookie, signature, private, otp, totp, pat, sk, creds, secrets, tokens, passcode]
 
 # A name with one of these words holds nothing secret.
 harmless:
-  [public, pub, publishable, anon, site, gpg, cache, idempotency, partition, page, next, continuation, pagination, sync,
-   resume, cursor, csrf, xsrf, lock, hash, hashed, encrypted, sealed, existing, example, sample, fake, dummy, mock,
+  [public, pub, publishable, anon, hash, hashed, encrypted, sealed, existing, example, sample, fake, dummy, mock,
    checksum, test, testing, expected, want, invalid, wrong, bad]
+
+# With one of these words a key or a token is no secret, but a password or the key of an API still is.
+everyday: [site, gpg, cache, idempotency, partition, page, next, continuation, pagination, sync, resume, cursor, csrf, xsrf, lock]
 
 # A token that holds one of these was typed for a manual, whatever its format.
 examples:

@@ -1,4 +1,4 @@
-# What home-one.sh and home-two.sh share. It changes into $HOME, and refuses one that is not empty.
+# What the scripts of all homes share. It changes into $HOME, and refuses one that is not empty.
 set -euo pipefail
 cd "$HOME"
 [ -z "$(ls -A)" ] || { echo "$HOME is not empty" >&2; exit 1; }
