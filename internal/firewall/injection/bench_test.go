@@ -115,6 +115,7 @@ func BenchmarkHostileOutput(b *testing.B) {
 		{"passwords", "pwd=aaaaaa "},
 		{"near-tokens", "eyJaaaaaaaaaaaaaaaaaaaaaaaa.ey- AKIA" + "AAAAAAAAAAAAAAAA "},
 		{"keywords", "q~_mmkatlasv1t3blbkfj"},
+		{"clients", "mysql "},
 		{"logins", "://a:b"},
 		{"pem", "-----BEGIN PRIVATE " + "KEY-----"},
 	} {

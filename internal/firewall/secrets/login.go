@@ -50,7 +50,10 @@ func findClientPassword(text string, _, at int) (Match, int) {
 	line, _, _ := strings.Cut(text[at:min(len(text), at+reach)], "\n")
 	for _, pair := range passwordMarks {
 		rest, isClient := strings.CutPrefix(line, pair[0])
-		if mark := strings.Index(rest, pair[1]); isClient && mark >= 0 && !strings.ContainsAny(rest[:mark], "|;&\\") {
+		if !isClient {
+			continue
+		}
+		if mark := strings.Index(rest, pair[1]); mark >= 0 && !strings.ContainsAny(rest[:mark], "|;&\\") {
 			start := at + len(pair[0]) + mark + len(pair[1])
 			start = max(start, skipQuote(text, start))
 			if end := skip(text[:min(len(text), start+reach)], start, isLiteral); looksLive(text[start:end], password, false) {

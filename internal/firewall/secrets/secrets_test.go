@@ -214,7 +214,8 @@ func TestEveryGitleaksRuleIsUsable(t *testing.T) {
 func FuzzMask(f *testing.F) {
 	for _, seed := range []string{
 		"A_KEY=‹alnum 30›\nx://u:‹alnum 12›@h ghp_‹alnum 36›", "curl -u a:‹alnum 12›", "key=;;;;;;", `\ntoken: "‹hex 32›"`,
-		"-----BEGIN PRIVATE " + "KEY-----\n‹base64 64›\n‹base64 64›\nAA==\n",
+		"-----BEGIN PRIVATE " + "KEY-----\n‹base64 64›\n‹base64 64›\nAA==\n", `{"name": "A_KEY", "value": "‹alnum 20›"}`, "<key>token</key>\n<string>‹hex 32›",
+		"the API key is ‹alnum 20›", "secret: |\n ‹alnum 20›", "mysql -p‹alnum 12›", "u:‹alnum 12›@tcp(", "AKIA‹base32 16›,‹base64 40›", `"sensitive": true, "value": "a`,
 	} {
 		f.Add(fill(seeded(), seed))
 	}
