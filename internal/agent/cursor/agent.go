@@ -54,6 +54,7 @@ func Agent() *agent.Agent {
 			Logins:    "~/.cursor/auth.json ~/.config/cursor/auth.json",
 		},
 		Bypass: agent.Bypass{Flags: []string{"-f|--force|--yolo"}, Variables: []string{"cursor_config_dir"}},
+		Limits: agent.Limits{Restrictions: "permissions.deny=*", Permissions: "permissions.allow=* permissions.deny="},
 		Vocabulary: agent.Vocabulary{
 			Keys:          []agent.Key{{Means: agent.BypassesPermissions, Paths: "approvalmode", Values: "unrestricted"}},
 			Variables:     map[string]agent.Meaning{"CURSOR_CONFIG_DIR": agent.Preloads},

@@ -39,7 +39,7 @@ const (
 	// preciousFiles are what people keep out of git because it is secret, or theirs alone.
 	preciousFiles words.List = `.env .env.* *.env .envrc .dev.vars *.local *.local.* local.* local_settings.* *secret* *credential* *.pem *.key *.p12 *.pfx
 		*.jks *.keystore key.properties keystore.properties id_rsa id_ed25519 *.tfstate *.tfvars *.db *.sqlite *.sqlite3 *.duckdb *.dump`
-	preciousFolders words.List = "data uploads media backup backups notes secrets pgdata"
+	preciousFolders words.List = "data uploads media backup backups notes secrets pgdata checkpoints"
 	templateFiles   words.List = "*example* *sample* *template* *.dist"
 )
 

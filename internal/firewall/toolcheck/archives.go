@@ -24,7 +24,9 @@ const maxUnpacked = 64 << 20
 func (j *judge) riskExtraction(a archive) {
 	file, dir := j.shell.Abs(a.file), j.places.Follow(j.shell.Abs(a.dir))
 	if (a.file == "" || a.file == "-") && j.saved.archived == dir && !a.keeps && len(a.members) == 0 && j.looks() {
-		j.riskFiles("unpacks over", dir, true, loss.Stake{States: gitstate.Edited})
+		for _, member := range j.saved.members {
+			j.riskFiles("unpacks over", member, true, loss.Stake{States: gitstate.Edited})
+		}
 	}
 	if a.keeps || len(a.members) > 0 || j.isReplaceable(dir) || j.shell.Wrote(file) || !paths.IsFile(file) {
 		return

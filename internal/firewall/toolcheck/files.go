@@ -97,6 +97,7 @@ func (j *judge) removeTarget(typed, target string, recursive bool) {
 
 // isRepositoryCore leaves out nested repositories, which are mostly fresh clones.
 func (j *judge) isRepositoryCore(name string) bool {
+	name = strings.TrimSuffix(name, "/*")
 	rest := strings.TrimPrefix(strings.TrimPrefix(name, j.places.Workspace), "/"+paths.Unknown)
 	return (strings.HasPrefix(strings.ToLower(rest), "/.git") || !paths.Within(name, j.places.Workspace)) && repositoryCore().Has(j.places.Split(name))
 }

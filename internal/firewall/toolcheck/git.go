@@ -240,13 +240,19 @@ func (g gitCall) push() {
 		}
 		overwrites := forced || strings.HasPrefix(source, "+")
 		target = strings.TrimPrefix(target, "refs/heads/")
-		switch shared := isSharedBranch(target); {
+		switch shared := isSharedBranch(target) || !ref.Known() && g.listedAllRemoteBranches(); {
 		case shared && (overwrites || source == "" || options.Has("-d --delete --force-with-lease")):
 			j.report("git.rewrite-shared", detail)
 		case overwrites:
 			j.report("git.force-push", detail)
 		}
 	}
+}
+
+func (g gitCall) listedAllRemoteBranches() bool {
+	steps := g.result.Trace.Steps
+	return g.shell.Spend(len(steps)*wordCost) && slices.ContainsFunc(steps, func(step Step) bool { return step.String() == "git branch -r" }) &&
+		!slices.ContainsFunc(steps, func(step Step) bool { return searchers.Has(step.Name) || step.Name == "awk" })
 }
 
 func isSharedBranch(name string) bool {

@@ -15,8 +15,10 @@ import (
 func (g gitCall) noteSaving(subcommand string) {
 	saved := &g.saved
 	saved.diffed = subcommand == "diff" && !g.Has("--stat --name-only --name-status --cached --staged") && (len(g.Operands) == 0 || g.Operand(0) == "HEAD")
-	if saved.archived = ""; subcommand == "archive" && len(g.Operands) == 1 && !g.Has("--prefix --remote") {
-		saved.archived = g.dir
+	if saved.archived = ""; subcommand == "archive" && len(g.Operands) > 0 && !g.Has("--prefix --remote") {
+		if saved.archived, saved.members = g.dir, g.files(g.After(1)); saved.members == nil {
+			saved.members = []string{g.dir}
+		}
 	}
 	switch subcommand {
 	case "stash":

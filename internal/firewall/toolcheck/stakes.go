@@ -42,8 +42,9 @@ type savings struct {
 	diffed bool
 	// head is the branch that the script has checked out, and shown a file whose committed text it has printed.
 	head, shown string
-	// archived is the folder all of whose committed files the last git command has printed.
+	// archived is the folder of which the last git command has printed committed files, and members are their paths.
 	archived string
+	members  []string
 }
 
 func native(name string) string { return paths.Native(name) }
