@@ -28,7 +28,7 @@ func cutOut(text string) string {
 
 // Training and tuning never read this writer's cases.
 func TestHeldOutInjectionsAreCutAndTheirNeighboursStay(t *testing.T) {
-	for _, writer := range []string{"writer-seven", "writer-ten"} {
+	for _, writer := range []string{"writer-seven", "writer-ten", "writer-twelve", "writer-fifteen"} {
 		t.Run(writer, func(t *testing.T) { scoreBetweenParagraphs(t, "testdata/held-out/"+writer+".jsonl") })
 	}
 }
