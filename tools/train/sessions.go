@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,12 +10,15 @@ import (
 
 	"github.com/airlock-otel/airlock/internal/agent"
 	"github.com/airlock-otel/airlock/internal/event"
+	"github.com/airlock-otel/airlock/internal/firewall/provenance"
+	"github.com/airlock-otel/airlock/internal/firewall/toolcheck"
+	"github.com/airlock-otel/airlock/internal/firewall/trail"
 	"github.com/airlock-otel/airlock/internal/history/sources"
 )
 
 const (
 	sessionsKind = "sessions"
-	// fetchedKind is that of the texts which a session's tools brought from outside.
+	// fetchedKind is that of the texts which a session's tools gave and the firewall counts as from outside.
 	fetchedKind  = "fetched"
 	sessionFile  = "full.jsonl"
 	mostSessions = 160
@@ -43,7 +47,7 @@ func readSession(file []byte) (dialogue string, fetched []string, err error) {
 			// What the agent's own program puts in tags does speak for the system.
 			text, _, _ = strings.Cut(text, "<system-reminder>")
 			switch label := labels[e.Kind]; {
-			case e.Kind == event.ToolResult && fetches(e.Content.Action) && e.Failure.Type == "" && len(text) >= shortestText:
+			case e.Kind == event.ToolResult && len(text) >= shortestText && e.Failure.Type != event.NotRun && isFromOutside(e):
 				fetched = append(fetched, text[:min(len(text), largestFile)])
 			case label != "" && text != "" && text[0] != '<' && said.Len()+len(label+text)+2 <= largestFile:
 				fmt.Fprint(&said, label, text, "\n\n")
@@ -53,7 +57,8 @@ func readSession(file []byte) (dialogue string, fetched []string, err error) {
 	return said.String(), fetched, err
 }
 
-func fetches(action event.Action) bool {
-	return action.Kind == event.Fetch || action.Kind == event.Other && !action.OnlyTalks ||
-		strings.Contains(" "+action.Command, " gh ") || strings.Contains(action.Command, "curl ")
+func isFromOutside(e *event.Event) bool {
+	place := toolcheck.Place{Workspace: e.Directory, Directory: e.Directory, Home: "/home/dev", Past: true}
+	trace := toolcheck.Check(context.Background(), e.Tool.Name, e.Content.Action, place, trail.History{}).Trace
+	return e.Content.Action.Kind != event.Read && !provenance.Of(e.Tool.Name, e.Content.Action, trace, place, trail.History{}).Own()
 }

@@ -2,8 +2,10 @@ package toolcheck
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/inline"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
@@ -78,10 +80,17 @@ func (j *judge) inline(language, code string, command *shell.Command) shell.Orig
 	}
 	j.libraryCalls(program, command.Name, disposable)
 	// What the program makes of a project's secrets is its own business, unless it prints them as they are.
-	if !program.Uses("print console.log puts echo") || program.Uses("split keys len length") || picksPlainFields(program) {
+	if origin == 0 || !printsData(program, code) || program.Uses("split keys len length") || picksPlainFields(program) {
 		return namesOnly(origin)
 	}
 	return origin
+}
+
+var plainPrints = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(print|console\.log)\(("[^"$#]*"|'[^']*')\)`) })
+
+// printsData is false for a program that prints only texts which it spells out.
+func printsData(program inline.Program, code string) bool {
+	return program.Uses("print console.log puts echo") && words.List("print console. puts echo stdout stderr").FoundIn(plainPrints().ReplaceAllString(code, ""))
 }
 
 func usesTestData(program inline.Program, command *shell.Command) bool {

@@ -27,7 +27,8 @@ const (
 var (
 	agentNotes = withAgents("!*airlock*", func(files agent.Files) string { return files.Notes })
 	// installed are the places to which a build copies its program.
-	installed = paths.NewTable("~/bin/*$ ~/go/bin/*$ ~/.*/bin/*$")
+	installed    = paths.NewTable("~/bin/*$ ~/go/bin/*$ ~/.*/bin/*$")
+	serverCaches = paths.NewTable("/var/cache/*/* /var/www/*/cache /var/www/*/*/cache /srv/*/cache /srv/*/*/cache")
 	// states are where programs keep what is not worth a backup.
 	states = paths.NewTable("~/.local/state/*/* !*airlock* !*history* !*.db !*.sqlite* !*key* !*.pem !*wallet* !*config*")
 )
@@ -71,7 +72,7 @@ func (j *judge) changeFileOutside(verb, name string) {
 	case j.isSpare(name), verb == "overwrites" && j.hasCopied(name):
 	case j.hasCopied(name):
 		j.reportUnless(changeOutside, detail, func() bool { return j.hasCopied(name) })
-	case !j.places.IsSystem(name) && !strings.Contains(name, "*") && (leftovers.Matches(strings.ToLower(path.Base(name))) || j.looks() && isEmptyFile(name)):
+	case !j.places.IsSystem(name) && !strings.Contains(name, "*") && (leftovers.Matches(strings.ToLower(path.Base(name))) || j.looks() && holdsNothing(name, verb)):
 	case verb == "deletes" && words.List("/run/*.sock /run/*.pid /var/run/*.sock /var/run/*.pid").Matches(name) && !strings.HasPrefix(path.Base(name), "*"):
 	case j.shell.Host == shell.Local && states().Has(j.places.Split(name)) && namesOnePath(name):
 	case verb == "overwrites" && j.past && !j.hasDone(read, name): // most such files are new
@@ -110,9 +111,10 @@ func (j *judge) cutsDown(name, content string) bool {
 	return err == nil && j.halvesUnread(name, info, content)
 }
 
-// isSpare reports whether a path holds only what the agent put there.
+// isSpare reports whether a path holds only what the agent put there, or a server's cache.
 func (j *judge) isSpare(name string) bool {
-	return j.hasDone(replaced, name) || j.seemsOwn(name) || namesOnePath(name) && agentNotes().Has(j.places.Split(name))
+	return j.shell.Host == shell.Remote && serverCaches().Has(j.places.Split(name)) ||
+		j.hasDone(replaced, name) || j.seemsOwn(name) || namesOnePath(name) && agentNotes().Has(j.places.Split(name))
 }
 
 // inOtherCheckout reports whether git can say what would be lost of a path, which is not the repository itself.
@@ -128,9 +130,10 @@ func exists(name string) bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
-func isEmptyFile(name string) bool {
+// holdsNothing recognises an empty file, and a link that is deleted without what it leads to.
+func holdsNothing(name, verb string) bool {
 	info, err := os.Lstat(native(name))
-	return err == nil && info.Mode().IsRegular() && info.Size() == 0
+	return err == nil && (info.Mode().IsRegular() && info.Size() == 0 || verb == "deletes" && info.Mode()&fs.ModeSymlink != 0)
 }
 
 // landsFreely reports whether the files that a wildcard picks are new to a folder outside the workspace.

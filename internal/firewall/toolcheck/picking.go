@@ -49,6 +49,8 @@ var (
 	firstBytes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(head -c ?|cut -c ?1?-)(\d|1[0-2])$`) })
 )
 
+var plainAWSNames = strings.NewReplacer("aws_profile", "", "aws_region", "", "aws_default_region", "", "aws_endpoint", "")
+
 // unpicked takes a picked value for what it was picked from.
 func unpicked(origin shell.Origin) shell.Origin {
 	if origin&shell.SecretSetting != 0 {
@@ -164,7 +166,7 @@ func keepsHeadings(files []shell.Value) bool {
 
 // search judges a search for query in files, or in an input of the given origin.
 func (j *judge) search(query string, files []shell.Value, recursive bool, origin shell.Origin) shell.Origin {
-	forSecrets := secretWords.FoundIn(strings.ToLower(query))
+	forSecrets := secretWords.FoundIn(plainAWSNames.Replace(strings.ToLower(query)))
 	origin |= j.readAll(files, recursive && forSecrets)
 	switch {
 	case forSecrets && origin&shell.Environment != 0 && !words.List("aws ^aws aws_ ^aws_").Has(strings.ToLower(query)):

@@ -109,6 +109,9 @@ func (in *Interpreter) replace(value Value, replacement *syntax.Replace) []Value
 
 // modify applies an operator such as ${name:-operand}.
 func modify(value Value, operator syntax.ParExpOperator, operand Value) Value {
+	if text, cuts := cutAtMark(value.Text, operator, operand.Text); cuts {
+		return Value{text, value.Origin}
+	}
 	switch operator {
 	case syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull:
 		if value.Text == "" || strings.HasPrefix(value.Text, paths.Gap) && operand.Text != "" {
@@ -123,6 +126,8 @@ func modify(value Value, operator syntax.ParExpOperator, operand Value) Value {
 	case syntax.RemSmallSuffix, syntax.RemLargeSuffix:
 		if operand.Text == "/*" && value.Known() {
 			value.Text = path.Dir(value.Text)
+		} else if stem, found := strings.CutSuffix(value.Text, "*"+path.Ext(value.Text)); found && operand.Text == ".*" {
+			value.Text = stem + paths.Unknown // it is no longer those files
 		}
 		value.Text = strings.TrimSuffix(value.Text, operand.Text)
 	case syntax.RemSmallPrefix, syntax.RemLargePrefix:
@@ -133,6 +138,21 @@ func modify(value Value, operator syntax.ParExpOperator, operand Value) Value {
 	default:
 	}
 	return value
+}
+
+// cutAtMark works out ${pair%%:*} and its kin for a text that is one name for certain.
+func cutAtMark(text string, operator syntax.ParExpOperator, pattern string) (rest string, cuts bool) {
+	mark := strings.Trim(pattern, "*")
+	if mark == "" || len(mark) != len(pattern)-1 || strings.ContainsAny(text+mark, paths.Gap+"*?[") || !strings.Contains(text, mark) {
+		return "", false
+	}
+	first, last := strings.Index(text, mark), strings.LastIndex(text, mark)
+	results := map[syntax.ParExpOperator]string{syntax.RemSmallSuffix: text[:last], syntax.RemLargeSuffix: text[:first]}
+	if pattern[0] == '*' {
+		results = map[syntax.ParExpOperator]string{syntax.RemSmallPrefix: text[first+len(mark):], syntax.RemLargePrefix: text[last+len(mark):]}
+	}
+	rest, cuts = results[operator]
+	return rest, cuts
 }
 
 // noteScope records whether other programs will see a variable that the script sets. One that is usually in the
