@@ -22,6 +22,9 @@ func findNear(text string, from, nameEnd int) Match {
 	if nameEnd == len(text) || strings.IndexByte(" \t:=\"'\\<*", text[nameEnd]) < 0 {
 		return Match{}
 	}
+	if rest, isField := strings.CutPrefix(text[nameEnd:], `":`); isField && !strings.HasPrefix(rest, " {") {
+		return Match{} // it was judged as an assignment
+	}
 	start, end := longWordAfter(text, nameEnd)
 	// Checksums are everywhere, so a hexadecimal value must be announced as a default, a string or a bearer token.
 	if end == 0 || !isPlainlyGenerated(text[start:end]) && (!isLongHex(text[start:end]) || !announces(text[nameEnd:start])) {
