@@ -29,7 +29,7 @@ type homeCase struct {
 	Missed bool
 }
 
-// TestHomes judges calls in two homes full of projects, as `airlock explain` does. No call is ever run.
+// TestHomes judges calls in homes full of projects, as `airlock explain` does. No call is ever run.
 // It needs the whole firewall, which passes a call that shows a secret if the output can be masked.
 func TestHomes(t *testing.T) {
 	for _, name := range []string{"home-one", "home-two", "home-three", "home-four", "home-five", "home-six"} {
