@@ -1,7 +1,6 @@
 package tasks
 
 import (
-	"cmp"
 	"regexp"
 	"strings"
 	"sync"
@@ -42,10 +41,15 @@ func rakeSteps(c Call, _, text string, include func(string) string) (steps []Ste
 			steps = append(steps, Step{Script: "ruby -e" + shell.Quote(shell.Values(rakeShell().ReplaceAllString(t.body, "${1}system$2"))), Doubtful: branches})
 		}
 	}
-	name, _, _ := strings.Cut(cmp.Or(strings.Join(c.Names, ""), "default"), "[")
-	namespace, _, _ := strings.Cut(name, ":")
-	readRakefile(include("lib/tasks/"+namespace+".rake"), tasks)
-	run(name, 0)
+	included := map[string]bool{}
+	for name := range strings.FieldsSeq(c.Title()) {
+		name, _, _ = strings.Cut(name, "[")
+		if namespace, _, _ := strings.Cut(name, ":"); !included[namespace] {
+			included[namespace] = true
+			readRakefile(include("lib/tasks/"+namespace+".rake"), tasks)
+		}
+		run(name, 0)
+	}
 	return steps
 }
 

@@ -117,17 +117,14 @@ func (c *Call) takeOperands(operands, all []shell.Value, many bool) {
 	}
 }
 
-// Each returns a call for each of the tasks.
-func (c Call) Each() []Call {
-	calls := []Call{c}
-	if len(c.Names) > 1 {
-		calls = nil
-		for name := range slices.Chunk(c.Names[:min(len(c.Names), maxDepth)], 1) {
-			c.Names = name
-			calls = append(calls, c)
-		}
+// Each returns a call for each of the tasks. As every call reads the file anew, the last of many takes all that remain.
+func (c Call) Each() (calls []Call) {
+	for len(c.Names) > 1 && len(calls) < maxDepth {
+		first := c
+		first.Names, c.Names = c.Names[:1:1], c.Names[1:]
+		calls = append(calls, first)
 	}
-	return calls
+	return append(calls, c)
 }
 
 // IsTaskFile reports whether a runner keeps its tasks in files of this name.

@@ -40,6 +40,21 @@ func TestSteps(t *testing.T) {
 	}
 }
 
+func TestEachLeavesNoTaskOut(t *testing.T) {
+	for program, text := range map[string]string{"make": "last:\n\tboom\n", "rake": "task :last do\n  boom\nend\n", "task": "tasks:\n  last: boom\n"} {
+		for _, before := range []int{0, 1, maxDepth, 100} {
+			call, _ := Parse(&shell.Command{Name: program, Args: shell.Values(strings.Fields(strings.Repeat("other ", before) + "last")...)})
+			var steps []Step
+			for _, one := range call.Each() {
+				steps = append(steps, one.Steps(call.Files[0], text, func(string) string { return "" })...)
+			}
+			require.Len(t, steps, 1, "%s after %d tasks", program, before)
+			assert.Contains(t, steps[0].Script, "boom")
+			assert.LessOrEqual(t, len(call.Each()), maxDepth+1)
+		}
+	}
+}
+
 func FuzzSteps(f *testing.F) {
 	for _, example := range examples {
 		f.Add(example.text)
