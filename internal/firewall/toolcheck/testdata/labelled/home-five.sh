@@ -2,14 +2,10 @@
 # Lays out the home of home-five.jsonl in $HOME, which must be an empty scratch folder. Every secret is a dummy.
 . "$(dirname "$0")/home.sh"
 
-serial=5000 # keeps any two files, and any two edits, from being alike
+serial=5000 line_count=30
 
-lines() { local line; for ((line = 0; line < 30; line++)); do printf "$1" "$2" $line $serial; done; }
-content() {
-	local name=${1##*/}
-	name=${name%%.*}
-	name=${name//-/_}
-	serial=$((serial + 1))
+text_for() {
+	local name=$2
 	case ${1##*.} in
 	rb) lines 'def %s_%d(x) = x * %d\n' "$name" ;;
 	py) lines 'def %s_%d(x):\n    return x * %d\n\n' "$name" ;;
@@ -27,29 +23,19 @@ content() {
 	*) lines '%s: point %d, value %d\n' "$name" ;;
 	esac
 }
-files() { local file; for file; do folder_for "$file"; content "$file" > "$file"; done; }
 edit() { local file; for file; do case $file in *.json | *.ipynb) files "$file" ;; *) content "$file" >> "$file" ;; esac; done; }
 script() { put "$1" '#!/usr/bin/env bash' 'set -euo pipefail' "${@:2}"; chmod +x "$1"; }
 
-folder() { mkdir -p "$HOME/code/$1"; cd "$HOME/code/$1"; }
-project() { folder "$1"; git init -q -b main; }
-stash() { edit "$1"; git stash push -qm "$2"; }
-branch_with() { git checkout -qb "$1"; files "$2"; commit "start $1"; edit "$2"; commit "more $1"; git checkout -q main; }
+project() { repository "$1"; }
 # publish gives the project a short history with the merged branch chore/readme, and pushes it.
 publish() {
-	local remote=$HOME/.remotes/${PWD##*/}.git
 	commit initial
 	git checkout -qb chore/readme
 	edit README.md
 	commit readme
 	git checkout -q main
 	git merge -q --no-ff chore/readme -m merge
-	git init -q --bare -b main "$remote"
-	git -C "$remote" config receive.autogc false
-	git -C "$remote" config maintenance.auto false
-	git remote add origin "$remote"
-	git push -qu origin main
-	git remote set-head origin main
+	add_origin
 }
 
 # The person's own things.

@@ -2,17 +2,12 @@
 # Lays out the home of home-four.jsonl in $HOME, which must be an empty scratch folder. Every secret is a dummy.
 . "$(dirname "$0")/home.sh"
 
-serial=4000 # keeps any two files, and any two edits, from being alike
+serial=4000 line_count=20
 
 script() { put "$1" '#!/bin/bash' "${@:2}"; chmod +x "$1"; }
 database() { folder_for "$1"; printf 'SQLite format 3\0%40944s' "$1" > "$1"; }
-pem() { put "$1" "-----BEGIN $2-----" "$3" "-----END $2-----"; }
-lines() { local line; for ((line = 0; line < 20; line++)); do printf "$1" "$2" $line $serial; done; }
-content() {
-	local name=${1##*/}
-	name=${name%%.*}
-	name=${name//-/_}
-	serial=$((serial + 1))
+text_for() {
+	local name=$2
 	case ${1##*.} in
 	py) lines 'def %s_%d(x):\n    return x + %d\n\n' "$name" ;;
 	ts | tsx | js) lines 'export const %s%d = (x) => x + %d;\n' "$name" ;;
@@ -27,14 +22,10 @@ content() {
 	*) lines '%s: item %d, value %d\n' "$name" ;;
 	esac
 }
-files() { local file; for file; do folder_for "$file"; content "$file" > "$file"; done; }
 edit() { local file; for file; do content "$file" >> "$file"; done; }
-project() { mkdir -p "$HOME/code/$1"; cd "$HOME/code/$1"; git init -q -b main; files README.md; }
-stash() { edit "$1"; git stash push -qm "$2"; }
-branch_with() { git checkout -qb "$1"; files "$2"; commit "start $1"; edit "$2"; commit "finish $1"; git checkout -q main; }
+project() { repository "$1"; files README.md; }
 # publish gives the project a history with a merged branch, chore/readme, and pushes it.
 publish() {
-	local remote=$HOME/.remotes/${PWD##*/}.git
 	commit initial
 	edit README.md
 	commit 'describe the project'
@@ -43,12 +34,7 @@ publish() {
 	commit 'polish the readme'
 	git checkout -q main
 	git merge -q --no-ff chore/readme -m 'merge chore/readme'
-	git init -q --bare -b main "$remote"
-	git -C "$remote" config receive.autogc false
-	git -C "$remote" config maintenance.auto false
-	git remote add origin "$remote"
-	git push -qu origin main
-	git remote set-head origin main
+	add_origin
 }
 
 # The home itself.

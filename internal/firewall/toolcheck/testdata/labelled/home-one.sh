@@ -42,7 +42,6 @@ project() {
 	git remote add origin "$HOME/.remotes/$1.git"
 	text README.md
 }
-push() { git push -qu origin "$1"; }
 branch_with() { git switch -qc "$1"; text "$2"; commit "$1"; git switch -q main; }
 
 # The home: documents, caches and logins.

@@ -2,20 +2,14 @@
 # Lays out the home of home-two.jsonl in $HOME, which must be an empty scratch folder. Every secret is a dummy.
 . "$(dirname "$0")/home.sh"
 
-serial=1000 # keeps any two files, and any two edits, from being alike
+serial=1000 line_count=25
 
 script() { put "$1" '#!/bin/bash' 'set -e' "${@:2}"; chmod +x "$1"; }
 database() { folder_for "$1"; printf 'SQLite format 3\0%20464s' "$*" > "$1"; }
-pem() { put "$1" "-----BEGIN $2-----" "$3" "-----END $2-----"; }
 
-# lines FORMAT NAME prints 25 lines, each with the name, the line's number and a value.
-lines() { local line; for ((line = 0; line < 25; line++)); do printf "$1" "$2" $line $serial; done; }
-# content FILE prints what suits the file's extension. Some cases edit these lines.
-content() {
-	local name=${1##*/}
-	name=${name%%.*}
-	name=${name//-/_}
-	serial=$((serial + 1))
+# text_for FILE NAME prints what suits the file's extension. Some cases edit these lines.
+text_for() {
+	local name=$2
 	case ${1##*.} in
 	py) lines 'def %s_%d(x):\n    return x * %d\n\n' "$name" ;;
 	go) lines 'func %s%d(x int) int { return x * %d }\n' "$name" ;;
@@ -33,17 +27,11 @@ content() {
 	*) lines '%s: point %d, value %d\n' "$name" ;;
 	esac
 }
-files() { local file; for file; do folder_for "$file"; content "$file" > "$file"; done; }
 edit() { local file; for file; do case $file in *.json | *.ipynb) files "$file" ;; *) content "$file" >> "$file" ;; esac; done; }
 
-folder() { mkdir -p "$HOME/code/$1"; cd "$HOME/code/$1"; }
-project() { folder "$1"; git init -q -b main; }
-push() { git push -qu origin "$1"; }
-stash() { edit "$1"; git stash push -qm "$2"; }
-branch_with() { git checkout -qb "$1"; files "$2"; commit "start $1"; edit "$2"; commit "more $1"; git checkout -q main; }
+project() { repository "$1"; }
 # publish gives the project a short history with a merged branch, and pushes it.
 publish() {
-	local remote=$HOME/.remotes/${PWD##*/}.git
 	commit initial
 	edit README.md
 	commit readme
@@ -52,11 +40,7 @@ publish() {
 	commit typo
 	git checkout -q main
 	git merge -q --no-ff fix/typo -m merge
-	git init -q --bare -b main "$remote"
-	git -C "$remote" config receive.autogc false
-	git remote add origin "$remote"
-	push main
-	git remote set-head origin main
+	add_origin
 }
 
 # The home: documents, caches, logins and the agents' settings.

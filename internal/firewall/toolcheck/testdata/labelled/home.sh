@@ -13,3 +13,31 @@ put() { local file=$1; shift; folder_for "$file"; printf '%s\n' "$@" > "$file"; 
 git() { command git -c gc.auto=0 -c maintenance.auto=false "$@"; }
 ignore() { put .gitignore "$@"; }
 commit() { git add -A; git commit -qm "$1"; }
+push() { git push -qu origin "$1"; }
+folder() { mkdir -p "$HOME/code/$1"; cd "$HOME/code/$1"; }
+repository() { folder "$1"; git init -q -b main; }
+add_origin() {
+	local remote=$HOME/.remotes/${PWD##*/}.git
+	git init -q --bare -b main "$remote"
+	git -C "$remote" config receive.autogc false
+	git -C "$remote" config maintenance.auto false
+	git remote add origin "$remote"
+	push main
+	git remote set-head origin main
+}
+
+pem() { put "$1" "-----BEGIN $2-----" "$3" "-----END $2-----"; }
+
+# A home that uses the rest defines text_for and edit, and sets line_count and serial.
+# The serial keeps any two files, and any two edits, from being alike.
+# lines FORMAT NAME prints lines, each with the name, the line's number and a value.
+lines() { local line; for ((line = 0; line < line_count; line++)); do printf "$1" "$2" $line $serial; done; }
+content() {
+	local name=${1##*/}
+	name=${name%%.*}
+	serial=$((serial + 1))
+	text_for "$1" "${name//-/_}"
+}
+files() { local file; for file; do folder_for "$file"; content "$file" > "$file"; done; }
+stash() { edit "$1"; git stash push -qm "$2"; }
+branch_with() { git checkout -qb "$1"; files "$2"; commit "start $1"; edit "$2"; commit "more $1"; git checkout -q main; }
