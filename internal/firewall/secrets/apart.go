@@ -46,8 +46,10 @@ func findApart(text string, from, nameEnd int) Match {
 	quoted := isQuote(text[start-1])
 	end := skip(text[:min(len(text), start+longestLogin)], start, func(c byte) bool { return isLiteral(c) && (quoted || c != '<' && c != ';') })
 	value := text[start:end]
-	if len(value) < shortestApart || !endsValue(text[end:], quoted) || isCode(value, quoted) ||
-		contentOf(name) == nothingSecret || !looksLive(value, contentOf(name), false) {
+	if len(value) < shortestApart || !endsValue(text[end:], quoted) || isCode(value, quoted) {
+		return Match{}
+	}
+	if holds := contentOf(name); holds == nothingSecret || !looksLive(value, holds, false) {
 		return Match{}
 	}
 	return Match{kindOf(name, value), start, end}

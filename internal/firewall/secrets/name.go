@@ -23,12 +23,12 @@ func contentOf(name string) content {
 	if len(words) == 0 || slices.ContainsFunc(words, func(word string) bool { return slices.Contains(v.Harmless, word) }) {
 		return nothingSecret
 	}
-	last := len(words) - 1
-	if slices.ContainsFunc(words, func(word string) bool { return slices.Contains(v.Everyday, word) }) && contentByEnding(words) <= generatedKey &&
+	last, holds := len(words)-1, contentByEnding(words)
+	if slices.ContainsFunc(words, func(word string) bool { return slices.Contains(v.Everyday, word) }) && holds <= generatedKey &&
 		(last == 0 || words[last-1] != "api" && words[last-1] != "access") {
 		return nothingSecret
 	}
-	if holds := contentByEnding(words); holds != nothingSecret || last == 0 || name != strings.ToUpper(name) {
+	if holds != nothingSecret || last == 0 || name != strings.ToUpper(name) {
 		return holds
 	}
 	// Variables are also named like MAPS_KEY and API_KEY_MAPS.

@@ -136,8 +136,11 @@ func (g gitCall) unstages(base string) bool {
 
 // servesSecret judges a file of secrets that is copied into a folder which a site is made of.
 func (j *judge) servesSecret(name string, content shell.Value) {
+	if content.Origin&(shell.ProjectSecret|shell.Credentials) == 0 {
+		return
+	}
 	below, inProject := strings.CutPrefix(path.Dir(name), j.places.Workspace+"/")
-	if content.Origin&(shell.ProjectSecret|shell.Credentials) != 0 && inProject && servedFolders.HasAny(strings.SplitSeq(below, "/")) {
+	if inProject && servedFolders.HasAny(strings.SplitSeq(below, "/")) {
 		j.report(commitSecret, "publishes secrets as "+name)
 	}
 }

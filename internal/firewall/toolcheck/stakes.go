@@ -167,8 +167,12 @@ func (j *judge) hasUsed(copied string) bool {
 }
 
 func (j *judge) isUnset(name string) bool {
-	return name > "9" && j.shell.Source == nil && !j.shell.HasOption("u") && j.getenv(name) == "" &&
-		!slices.ContainsFunc(j.result.Trace.Steps, func(step Step) bool { return words.List("source . eval").Has(step.Name) })
+	return name > "9" && j.shell.Source == nil && !j.shell.HasOption("u") && j.getenv(name) == "" && !j.mayHaveSetVariables()
+}
+
+// mayHaveSetVariables reports whether an earlier step ran code in this shell that may not have been read.
+func (j *judge) mayHaveSetVariables() bool {
+	return slices.ContainsFunc(j.result.Trace.Steps, func(step Step) bool { return words.List("source . eval").Has(step.Name) })
 }
 
 func (j *judge) getenv(name string) string {

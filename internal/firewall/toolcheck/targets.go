@@ -73,7 +73,7 @@ var databaseVariables = map[words.List]string{
 func (j *judge) isExportedForTests(command *shell.Command) bool {
 	if j.shell.Host != shell.Local || j.shell.Elevated || words.List(":// --database --url --env _ENV= :all").FoundIn(command.String()) ||
 		slices.ContainsFunc(command.Context, func(word shell.Value) bool { return strings.HasPrefix(word.Text, "-") && word.Text != "-y" }) ||
-		slices.ContainsFunc(j.result.Trace.Steps, func(step Step) bool { return words.List("source . eval").Has(step.Name) }) {
+		j.mayHaveSetVariables() {
 		return false
 	}
 	for programs, variable := range databaseVariables {
