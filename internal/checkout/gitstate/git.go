@@ -90,6 +90,7 @@ const (
 	Staged
 	Untracked
 	Ignored
+	Conflicted // a merge has left it for someone to resolve
 )
 
 // Entry is a file, or a folder that is untracked or ignored as a whole.
@@ -102,7 +103,7 @@ type Entry struct {
 
 // Status lists the files in the wanted states, or more, among those that the pathspecs match from dir.
 func (r *Repository) Status(dir string, wanted State, pathspecs []string) (entries []Entry, err error) {
-	if wanted&(Edited|Staged) == 0 && slices.Equal(pathspecs, []string{"."}) {
+	if wanted&(Edited|Staged|Conflicted) == 0 && slices.Equal(pathspecs, []string{"."}) {
 		if pathspecs, err = r.strangers(dir); err != nil || len(pathspecs) == 0 {
 			return nil, err
 		}
@@ -155,6 +156,9 @@ func stateOf(index, tree byte) (state State) {
 	}
 	if tree != ' ' && tree != 'D' {
 		state |= Edited
+	}
+	if index == 'U' || tree == 'U' || index == 'A' && tree == 'A' {
+		state |= Conflicted
 	}
 	return state
 }

@@ -84,6 +84,26 @@ func (c *counter) dropByproducts(repository *gitstate.Repository) {
 	}
 }
 
+// dropUnresolved takes out what is still as the merge left it, by git's record of that, and what an agent has resolved.
+func (c *counter) dropUnresolved(repository *gitstate.Repository) {
+	if !c.OnlyResolved {
+		return
+	}
+	var files, merged []string
+	for file := range c.Files {
+		if !c.work.changedByAgent(file) {
+			files, merged = append(files, file), append(merged, "AUTO_MERGE:"+file[len(repository.Root)+1:])
+		}
+	}
+	clear(c.Files)
+	versions, _ := repository.Objects(merged...)
+	for i, version := range versions {
+		if version != "" && len(version) < maxComparedSize && withoutLayout(regularfile.Text(files[i], maxComparedSize)) != withoutLayout(version) {
+			c.Files[files[i]] = gitstate.Conflicted
+		}
+	}
+}
+
 func isRendered(file string) bool {
 	return words.List(".pdf .png .jpg .jpeg .gif .webp").Has(strings.ToLower(path.Ext(file)))
 }

@@ -37,6 +37,8 @@ type Stake struct {
 	Flat bool
 	// Nested says that a git command would take other checkouts too.
 	Nested bool
+	// OnlyResolved counts a file only if someone other than an agent has changed what a merge left in it.
+	OnlyResolved bool
 	// Hits, if set, picks the files that would go.
 	Hits func(file string) bool
 }
@@ -92,6 +94,7 @@ func (l *Look) Count(stake Stake) (Loss, error) {
 	switch {
 	case repository != nil:
 		if err = c.checkout(repository); err == nil {
+			c.dropUnresolved(repository)
 			c.dropByproducts(repository)
 			c.dropCopies(repository)
 		}

@@ -50,6 +50,8 @@ func (j *judge) git(command *shell.Command) (origin shell.Origin) {
 		if options.Has("--no-index") {
 			return j.readAll(options.Operands, false)
 		}
+	case "merge", "rebase", "cherry-pick", "revert":
+		g.abandon(subcommand)
 	case "add", "show":
 		return g.gitSecrets(subcommand)
 	case "reset", "checkout", "restore", "switch", "clean", "rm", "checkout-index", "read-tree", "branch", "stash", "worktree", "apply", "update-ref":

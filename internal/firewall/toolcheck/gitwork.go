@@ -112,7 +112,11 @@ func (g gitCall) forcedSwitch(forced bool) {
 
 // revert judges a checkout or a restore of files. Taken from a commit, they replace what is staged too.
 func (g gitCall) revert(subcommand string) {
-	if g.Has("-b -p --patch --ours --theirs --orphan -m --merge") || g.Has("-S --staged") && !g.Has("-W --worktree") {
+	if g.Has("-b -p --patch --orphan") || g.Has("-S --staged") && !g.Has("-W --worktree") {
+		return
+	}
+	if g.Has("--ours --theirs -m --merge --conflict") {
+		g.discardResolved(gitstate.Conflicted, g.Operands)
 		return
 	}
 	files, fromCommit := g.Operands, g.Has("-S --staged")

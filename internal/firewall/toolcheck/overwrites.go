@@ -103,12 +103,13 @@ func (j *judge) riskCopy(from, to string) {
 	}
 	if !isVersion && (!written || loss.Precious(to) && !wasRead) {
 		source, target := from, to
+		needsNoSource := loss.Precious(to) || j.lastProgram == "ln"
 		if strings.ContainsAny(path.Base(from), "*?") && path.Base(from) == path.Base(to) {
 			source, target = path.Dir(from), path.Dir(to)
 		}
 		j.riskFiles("overwrites", to, true, loss.Stake{OnlyPrecious: !loss.IsTemplate(from), Hits: func(file string) bool {
 			counterpart := native(source) + strings.TrimPrefix(file, native(target))
-			return written || (paths.IsFile(counterpart) || file == native(to) && (loss.Precious(to) || j.lastProgram == "ln")) && !sameContent(counterpart, file)
+			return written || (paths.IsFile(counterpart) || file == native(to) && needsNoSource) && !sameContent(counterpart, file)
 		}})
 	}
 }

@@ -76,12 +76,18 @@ func (in *Interpreter) mayHaveMade(name string) bool {
 	})
 }
 
+// trap is code that is left for the end of a script. It depends only on what had to succeed for it to be set.
+type trap struct {
+	code   Value
+	needed []int
+}
+
 // setTrap judges the earlier traps at once where it removes them, since the script may have ended by now.
 func (in *Interpreter) setTrap(code Value, atExit bool) {
 	if code.Text == "-" && atExit && in.Doubt == 0 && in.depth <= topDepth {
 		in.runTraps(0)
-	} else {
-		in.traps = append(in.traps, code)
+	} else if in.Spend(len(in.needed)) {
+		in.traps = append(in.traps, trap{code, slices.Clone(in.needed)})
 	}
 }
 
@@ -90,10 +96,11 @@ const topDepth = 2
 
 // runTraps walks the code that the script has left for its end, with the variables as they are by now.
 func (in *Interpreter) runTraps(first int) {
+	defer func(needed []int) { in.needed = needed }(in.needed)
 	for _, trap := range slices.Clone(in.traps[first:]) {
-		if in.Spend(stepCost) {
+		if in.needed = trap.needed; in.Spend(stepCost) {
 			end := in.scope()
-			in.observer.Show(in.evaluateHere(trap, &Command{Name: "trap"}).Origin)
+			in.observer.Show(in.evaluateHere(trap.code, &Command{Name: "trap"}).Origin)
 			end()
 		}
 	}

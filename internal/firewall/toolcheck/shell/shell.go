@@ -84,7 +84,7 @@ type Interpreter struct {
 	folders      []string       // that the script has made
 	pipeline     []*syntax.Stmt // up to the current command
 	encoded      []string       // what the script has made of plain text with base64
-	traps        []Value
+	traps        []trap
 	locals       []binding
 	needed       []int // the programs, by Started, that must have succeeded for the current command to run
 	lastRead     string

@@ -6,6 +6,11 @@ edit() { for name; do echo "a change to $name, number $(wc -l < "$name")" >> "$n
 commit() { git add -A; git commit -qm work; }
 pushed() { git update-ref refs/remotes/origin/main HEAD; }
 unmerged() { git checkout -qb "$1"; new "$1.ts"; commit; edit "$1.ts"; commit; git checkout -q main; }
+# conflict COMMAND stops that command of git at a conflict in src/cart.ts, with src/pay.ts merged.
+conflict() {
+	git checkout -qb theirs; put src/cart.ts theirs; edit src/pay.ts; commit; git checkout -q main; put src/cart.ts ours; commit
+	git "$1" theirs >/dev/null 2>&1 || true
+}
 draft() { name=$1; shift; put "$name" '#!/bin/sh' "$@"; chmod +x "$name"; }
 script() { draft "$@"; commit; }
 scripts() { put package.json "{\"scripts\": {$1}}"; commit; }
