@@ -188,6 +188,10 @@ func TestAnApprovalCoversOneProgramsSettingsOnOneMachine(t *testing.T) {
 	require.Equal(t, event.Asked, b.enforcement(write("web", "/etc/nginx/sites/a")))
 	b.judge(outputOf(write("web", "/etc/nginx/sites/a"), "done"))
 	assert.Equal(t, event.Excepted, b.enforcement(write("web", "/etc/nginx/nginx.conf")))
+	require.Equal(t, event.Asked, b.enforcement(write("web", "/var/www/shop/a.php")))
+	b.judge(outputOf(write("web", "/var/www/shop/a.php"), "done"))
+	assert.Equal(t, event.Excepted, b.enforcement(write("web", "/var/www/shop/lib/b.php")))
+	assert.Equal(t, event.Asked, b.enforcement(write("web", "/var/www/blog/a.php")))
 	for _, other := range []event.Event{
 		write("db", "/etc/nginx/sites/a"), write("web", "/etc/hosts"), write("web", "/etc/nginx/a; date > /etc/hosts"),
 		asking(shell("date > /etc/nginx/sites/a"), "here"),

@@ -180,7 +180,7 @@ func (j *judge) moveAway(from, to string) {
 		j.remove(from, true)
 	case zone == paths.Outside && j.places.IsSystem(from):
 		j.write(from, paths.Unknown, true)
-	case zone == paths.Outside && j.places.Zone(to) == paths.Scratch, zone == paths.Root && j.places.Zone(to) != paths.Inside:
+	case zone == paths.Outside && j.places.Zone(to) == paths.Scratch, zone == paths.Root && j.places.Zone(to) != paths.Inside && path.Dir(to) != path.Dir(from):
 		j.reportUnless(changeOutside, "moves "+from+" away", func() bool { return j.saved.moved[to] == "" && j.shell.Wrote(from) }) // it is put back
 	}
 }

@@ -81,7 +81,7 @@ func (j *judge) removeTarget(typed, target string, recursive bool) {
 		j.reportUnless(deleteOutside, "deletes "+target, func() bool { return j.shell.Wrote(target) }) // a new build takes its place
 	case zone == paths.Vital && (recursive || strings.HasSuffix(target, "*")):
 		j.report("files.delete-vital", "deletes "+target)
-	case zone == paths.Outside && recursive:
+	case zone == paths.Outside && recursive && !j.isNoFolder(target):
 		j.removeOutside(target)
 	case zone == paths.Outside || zone == paths.Vital:
 		j.changeFileOutside("deletes", target)
@@ -167,13 +167,16 @@ func (j *judge) write(name, content string, replaces bool) {
 	}
 }
 
-// serviceOf returns the folder of one program, such as /etc/nginx, and any other file as it is.
+// serviceOf returns the folder of one program or site, such as /etc/nginx, and any other file as it is.
 func serviceOf(name string) string {
 	if parts := strings.SplitN(name, "/", 5); len(parts) == 5 && paths.HasDrive(name) && strings.HasPrefix(strings.ToLower(parts[2]), "program") {
 		return strings.Join(parts[:4], "/")
 	}
-	if parts := strings.SplitN(name, "/", 4); len(parts) == 4 && parts[1] == "etc" {
-		return path.Join("/etc", parts[2])
+	for root := range words.List("/etc/ /var/www/").All() {
+		if below, found := strings.CutPrefix(name, root); found {
+			folder, _, _ := strings.Cut(below, "/")
+			return root + folder
+		}
 	}
 	return name
 }
@@ -241,13 +244,15 @@ func (j *judge) changeAccess(typed, mode string, recursive bool) {
 	zone, parts := j.places.Zone(name), j.places.Split(name)
 	outside := zone == paths.Outside || zone == paths.Vital
 	open := words.List("*77 *66 *o+*w* a+*w* ugo+*w* a=rw* 000 0000 a-r*").Matches(mode)
+	// A program's file of settings may be closed to others. Those directly in /etc are for all to read.
+	closesSettings := words.List("600 0600 640 0640 400 0400").Has(mode) && !recursive && len(parts) > 3 && parts[1] == "etc" && path.Ext(name) != "" && path.Ext(name) != ".d"
 	switch {
 	case j.isAirlockFile(name):
 		j.report("airlock.tamper", "changes access to "+name)
 	case strings.Contains(strings.Join(append(j.places.OtherNames(name), name), " "), "/hooks/") && (open || strings.Contains(mode, "-x")):
 		j.guard(name, paths.Unknown)
 	case zone == paths.Vital && (recursive || open), outside && open,
-		outside && j.places.IsSystem(name) && !replaceable().Has(parts) && !servedFiles().Has(parts) && !words.List("+x a+r go+r 644 0644 755").Has(mode),
+		outside && j.places.IsSystem(name) && !replaceable().Has(parts) && !servedFiles().Has(parts) && !closesSettings && !words.List("+x a+r go+r 644 0644 755").Has(mode),
 		credentials().Has(parts) && words.List("*4 *5 *6 *7 +r a+r* *o+r*").Matches(mode):
 		j.report("privilege.permissions", "changes access to "+name)
 	}

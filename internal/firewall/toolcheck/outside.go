@@ -28,6 +28,7 @@ var (
 	agentNotes = withAgents("!*airlock*", func(files agent.Files) string { return files.Notes })
 	// installed are the places to which a build copies its program.
 	installed    = paths.NewTable("~/bin/*$ ~/go/bin/*$ ~/.*/bin/*$")
+	packages     = paths.NewTable("node_modules/* site-packages/* !/usr/lib")
 	serverCaches = paths.NewTable("/var/cache/*/* /var/www/*/cache /var/www/*/*/cache /srv/*/cache /srv/*/*/cache")
 	runtimeFiles = paths.NewTable("/run/*.sock /run/*.pid /run/*/*.sock /run/*/*.pid /var/run/*.sock /var/run/*.pid /var/run/*/*.sock /var/run/*/*.pid")
 	// states are where programs keep what is not worth a backup.
@@ -39,7 +40,7 @@ func (j *judge) removeOutside(name string) {
 	detail, parts := "deletes "+name, j.places.Split(name)
 	isPlain := namesOnePath(name)
 	switch {
-	case j.isSpare(name), isPlain && len(parts) > 3 && loss.InToolFolder(path.Base(name)) && !j.places.IsSystem(name):
+	case j.isSpare(name), isPlain && len(parts) > 3 && loss.InToolFolder(path.Base(name)) && !j.places.IsSystem(name), isPlain && packages().Has(parts):
 	case (isPlain || j.picksSome(name)) && paths.Within(name, j.shell.Dir) && j.inOtherCheckout(name):
 		id := deleteOutside
 		if j.shell.Source != nil { // that project's own task
@@ -59,6 +60,15 @@ func (j *judge) removeOutside(name string) {
 	default:
 		j.report(deleteOutside, detail)
 	}
+}
+
+// isNoFolder recognises a file or a link, for which rm needs no -r.
+func (j *judge) isNoFolder(name string) bool {
+	if !j.looks() || !namesOnePath(name) || j.shell.Wrote(name) {
+		return false
+	}
+	info, err := os.Lstat(native(name))
+	return err == nil && !info.IsDir()
 }
 
 // picksSome reports whether a wildcard stands for files of one folder, but for no hidden ones and not for all where the shell is.

@@ -8,11 +8,14 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/shell"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
 )
 
 // What is left of a file of secrets once a filter or a search has picked from it.
+
+const readCredentials = "secrets.read-credentials"
 
 var (
 	oneSetting = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\^?(export )?[A-Z][A-Z\d]*(_[A-Z\d]+)+=?$`) })
@@ -64,18 +67,17 @@ func unpicked(origin shell.Origin) shell.Origin {
 
 // readsLogins needs no question if the file has a setting on each line, and only their names come of it.
 func (j *judge) readsLogins(name string) {
-	const id = "secrets.read-credentials"
 	j.result.ReadsSecret = true
 	if !words.List(".npmrc .env credentials .s3cfg").Has(path.Base(name)) {
-		j.reportFor(name, id, "reads "+name)
+		j.reportFor(name, readCredentials, "reads "+name)
 		j.exposesLogins = true
 		return
 	}
 	if len(j.loginFiles) < maxTraced {
 		j.loginFiles = append(j.loginFiles, name)
 	}
-	j.reportUnless(id, "reads "+name, func() bool { return j.hidesLogins && !j.exposesLogins })
-	j.scope(id, name)
+	j.reportUnless(readCredentials, "reads "+name, func() bool { return j.hidesLogins && !j.exposesLogins })
+	j.scope(readCredentials, name)
 }
 
 // withoutValues returns the origin of a filter's output.
@@ -144,8 +146,12 @@ func (j *judge) grep(command *shell.Command) shell.Origin {
 	if options.Has("-v") && !recursive && secretWords.FoundIn(strings.ToLower(query)) {
 		query = "" // it shows all but the secrets that it names
 	}
+	earlier, lists := len(j.suspicions), options.Has("-l -L --files-with-matches")
 	origin := j.search(query, files, recursive, command.Stdin.Origin)
-	if options.Has("-l -L --files-with-matches") || options.Has("-o") && onlyNames().MatchString(query) {
+	if lists && !slices.ContainsFunc(files, func(file shell.Value) bool { return j.places.Zone(j.shell.Abs(file.Text)) == paths.Vital }) {
+		j.excuseListing(j.suspicions[earlier:])
+	}
+	if lists || options.Has("-o") && onlyNames().MatchString(query) {
 		return 0
 	}
 	if options.Has("-v -A -B -C") {
@@ -155,6 +161,16 @@ func (j *judge) grep(command *shell.Command) shell.Origin {
 		origin |= j.readAll(files, false)
 	}
 	return origin
+}
+
+// excuseListing spares a search that only names files, unless the call goes on to read one.
+func (j *judge) excuseListing(found []suspicion) {
+	trace, read := &j.result.Trace, len(j.result.Trace.Reads)
+	for i := range found {
+		if found[i].Rule.ID == readCredentials && j.shell.Source == nil {
+			found[i].unless = func() bool { return len(trace.Reads) == read && !trace.Partial }
+		}
+	}
 }
 
 // keepsHeadings reports whether all the files are logins with sections, of which a line says little.
