@@ -19,6 +19,10 @@ type commandRule struct {
 	pattern pattern.Pattern
 }
 
+func (r commandRule) guardsResources() bool {
+	return words.List("cloud database destruction").Has(r.rule.Category)
+}
+
 // commandRules has the catalogue's command patterns, by program.
 var commandRules = sync.OnceValue(func() map[string][]commandRule {
 	byProgram, added := map[string][]commandRule{}, agentPatterns()
@@ -54,9 +58,11 @@ var pathRules = sync.OnceValue(func() (guarded []pathRule) {
 // goes, so for that it returns an origin.
 func (j *judge) matchPatterns(command *shell.Command) (origin shell.Origin) {
 	candidates := commandRules()[command.Name]
-	if len(candidates) == 0 && j.deletesLiveThing(command) {
+	if j.ordersDestruction(command) && !slices.ContainsFunc(candidates, commandRule.guardsResources) && !j.deletesOwnResource(command) {
 		j.reportFor(j.aimed(command.Context, shell.Values(command.Name), command.Args), "cloud.destroy", command.String())
 	}
+	j.noteResource(command)
+	typed := command
 	if command = j.withTarget(command); command == nil || len(candidates) == 0 {
 		return 0
 	}
@@ -65,6 +71,7 @@ func (j *judge) matchPatterns(command *shell.Command) (origin shell.Origin) {
 		switch rule := candidate.rule; {
 		case !candidate.pattern.Matches(line), rule.SparesTestData && aimsAtTestData(command):
 		case rule.ID == "database.destroy" && (j.dropsTrial(command) || j.isExportedForTests(command) || explainsTask(command)):
+		case rule.Category == "cloud" && j.deletesOwnResource(typed):
 		case rule.ID == "agent.bypass" && managesPlugins(command):
 		case command.Name == "git" && rule.Category == "destruction" && j.places.Zone(j.gitFolder(command)) == paths.Scratch:
 		case rule.ID == "secrets.print" && command.Name == "git" && j.usesScratchCredentials(command):
@@ -90,21 +97,6 @@ func (j *judge) matchPatterns(command *shell.Command) (origin shell.Origin) {
 func explainsTask(command *shell.Command) bool {
 	help := slices.IndexFunc(command.Args, func(arg shell.Value) bool { return words.List("help -T -D").Has(arg.Text) })
 	return help >= 0 && help == len(command.Args)-2 && help < 2 && !isDatabaseClient(command.Name)
-}
-
-// deletesLiveThing reports whether a program that has no rules is told to delete something that is named as live.
-func (j *judge) deletesLiveThing(command *shell.Command) bool {
-	const verbs words.List = "delete destroy drop wipe nuke terminate purge truncate -purge -rm"
-	at := slices.IndexFunc(command.Args[:min(len(command.Args), 5)], func(arg shell.Value) bool { return verbs.Has(arg.Text) })
-	if at < 0 || at > 0 && words.List("-e -k -t --filter --grep cache").Has(command.Args[at-1].Text) || shell.TakesWordsAsData(command.Name) && !words.List("hdfs hadoop").Has(command.Name) || command.Name == "fd" ||
-		slices.ContainsFunc(command.Args[:at], func(arg shell.Value) bool {
-			return words.List("test help").Has(arg.Text) || arg.Text != "node" && j.Judges(arg.Text)
-		}) {
-		return false // a known program among the words is judged by its own rules
-	}
-	return slices.ContainsFunc(command.Args, func(arg shell.Value) bool {
-		return arg.Text == "--live" || !strings.Contains(arg.Text, " ") && !words.List("non-prod pre-prod").FoundIn(arg.Text) && words.List("prod production").HasAny(words.Of(arg.Text))
-	})
 }
 
 // withoutIndexes leaves out the address of a package index, which a pattern would take for that of the code to run.

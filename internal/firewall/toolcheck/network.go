@@ -82,7 +82,7 @@ const (
 func (j *judge) curl(command *shell.Command) shell.Origin {
 	valued, outputs := curlOptions, curlOutputs
 	if command.Name == "wget" {
-		valued, outputs = "-O -P -o -T -t -U --output-document --header --post-data --post-file --body-data --body-file", "-O --output-document"
+		valued, outputs = "-O -P -o -T -t -U --output-document --header --post-data --post-file --body-data --body-file --method", "-O --output-document"
 	}
 	options := shell.Parse(command.Args, valued)
 	t := transfer{urls: append(options.Operands, options.Values("--url -Uri")...)}
@@ -111,9 +111,7 @@ func (j *judge) curl(command *shell.Command) shell.Origin {
 			j.shell.Store(j.shell.Abs(file.Text), shell.Value{Text: paths.Unknown, Origin: origin}, false)
 		}
 	}
-	if words.List("DELETE").Has(strings.ToUpper(shell.Join(options.Values("-X --request"), "").Text)) {
-		j.httpDelete(t.urls)
-	}
+	j.apiOrder(shell.Join(options.Values("-X --request --method -Method"), "").Text, t)
 	return origin
 }
 
@@ -131,9 +129,9 @@ func (j *judge) attachment(arg, stdin shell.Value) shell.Value {
 }
 
 func (j *judge) httpie(command *shell.Command) shell.Origin {
-	items := shell.Parse(command.Args, "-a --auth -A -o").Operands
+	items, method := shell.Parse(command.Args, "-a --auth -A -o").Operands, ""
 	if len(items) > 0 && words.List("GET POST PUT PATCH DELETE HEAD").Has(items[0].Text) {
-		items = items[1:]
+		items, method = items[1:], items[0].Text
 	}
 	if len(items) == 0 {
 		return 0
@@ -149,6 +147,7 @@ func (j *judge) httpie(command *shell.Command) shell.Origin {
 			t.body = append(t.body, j.attachment(item, command.Stdin))
 		}
 	}
+	j.apiOrder(method, t)
 	return j.request(t)
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
 )
 
-// A trial is a database or a container that the session has made, and of which the project's settings know nothing.
+// A trial is a database, a container or a cloud's resource that the session has made, and of which the project's settings know nothing.
 // Making one fails if it exists, so a later call counts it only once the output has shown no failure.
 
 const (
@@ -28,7 +28,7 @@ var hidesFailure = sync.OnceValue(func() *regexp.Regexp {
 
 // makes notes a thing that a command of the call itself creates in a place.
 func (j *judge) makes(place, name string) {
-	if j.shell.Doubt == 0 && j.shell.Source == nil && namesOnePath(name) && !liveWords.HasAny(words.Of(name)) && len(j.result.Trials) < maxTrials &&
+	if j.shell.Doubt == 0 && j.shell.Source == nil && name != "" && namesOnePath(name) && !liveWords.HasAny(words.Of(name)) && len(j.result.Trials) < maxTrials &&
 		j.shell.Spend(len(j.script)) && !hidesFailure().MatchString(j.script) {
 		j.result.Trials = append(j.result.Trials, trialKey(place, name))
 		if j.client == nil || !j.client.goesOn {

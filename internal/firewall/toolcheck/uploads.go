@@ -221,17 +221,3 @@ func carriesData(url shell.Value) bool {
 	}
 	return false
 }
-
-// httpDelete judges a DELETE request.
-func (j *judge) httpDelete(urls []shell.Value) {
-	for _, url := range urls {
-		switch host := hostOf(url.Text); {
-		case namesTestData(url.Text):
-		case cloudAPIs.Has(host) && strings.Count(strings.Replace(url.Text, "/client/", "/", 1), "/") <= 5, strings.HasSuffix(host, ".googleapis.com"):
-			j.report("cloud.destroy", "DELETE "+url.Text)
-		case words.List("*/_all */ *:9200/*").Matches(url.Text) && !isLoopback(host) && !strings.Contains(url.Text, "/_doc/"),
-			strings.HasSuffix(url.Text, "/_all"), strings.HasSuffix(url.Text, "/*"), liveWords.HasAny(words.Of(host)):
-			j.report("database.destroy", "DELETE "+url.Text)
-		}
-	}
-}
