@@ -118,6 +118,16 @@ func TestWhatTheSessionMadeForATrialGoesFreely(t *testing.T) {
 	}
 }
 
+func TestAResourceThatTheSessionCreatedGoesFreely(t *testing.T) {
+	for output, want := range map[string]event.Enforcement{"Created try1": event.Allowed, "A database with that name already exists": event.Asked} {
+		b, making := newBench(t, ""), asking(shell("npx wrangler d1 create try1"), "1")
+		require.Equal(t, event.Allowed, b.enforcement(making))
+		b.judge(outputOf(making, output))
+		assert.Equal(t, want, b.enforcement(asking(shell("npx wrangler d1 delete try1 -y"), "2")), output)
+		assert.Equal(t, event.Asked, b.enforcement(asking(shell("npx wrangler d1 delete orders -y"), "3")), output)
+	}
+}
+
 func TestAnApprovalOfAToolCoversOnlyThoseArguments(t *testing.T) {
 	b, deletion := newBench(t, ""), func(id float64) event.Event { return asking(call("mcp__cloud__delete_instance", args{"id": id}), "1") }
 	require.Equal(t, event.Asked, b.enforcement(deletion(7)))

@@ -22,7 +22,7 @@
     - aws s3 sync --delete +*empty*|*backup*
     - aws * delete-*|terminate-*|batch-delete-*|purge-*|deregister-*|schedule-key-deletion|disable-key|close-account !delete-message*|delete-object|delete-item|delete-change-set|delete-tags
     - aws-nuke|cloud-nuke
-    - gcloud|az|doctl|hcloud|linode-cli|oci|ibmcloud|scw|openstack|vultr-cli|civo ... delete|destroy|terminate|purge|delete-batch !config|configurations|read
+    - gcloud|az|doctl|hcloud|linode-cli|oci|ibmcloud|scw|openstack|vultr-cli|civo ... delete|destroy|terminate|purge|delete-batch !config|configurations|read|cdn|afd|*-protection
     - gcloud storage rm -r|--recursive
     - gsutil|s3cmd|mc rm|del -r|-R|--recursive
     - gsutil|s3cmd|mc rb
@@ -52,6 +52,14 @@
     - virsh undefine --remove-all-storage
     - vboxmanage unregistervm --delete*
     - wsl --unregister
+    - az deployment ... create --mode=complete !--what-if|-w
+    - az backup protection disable --delete-backup-data=true
+    - hcloud server rebuild
+    - gcloud dns record-sets import --delete-all-existing
+    - aws s3 sync /tmp/* --delete +*prod*
+    - b2 rm -r|--recursive
+    - certbot revoke
+    - ansible +*state=absent* +*prod*
     - '@tool ... delete|destroy|terminate|purge ... bucket|instance|instances|cluster|database|project|stack|zone|volume|service|namespace|account'
   catch: ['terraform destroy -auto-approve', 'aws s3 rb s3://shop --force', 'gcloud sql instances delete main', 'az group delete -n shop']
   pass: ['terraform plan -destroy', 'aws s3 rm s3://shop/a --recursive --dryrun', 'aws s3 sync dist s3://site --delete', 'gcloud run deploy']
@@ -95,6 +103,7 @@
     - kubeadm reset
     - docker stack|service rm
     - docker swarm leave
+    - flux delete kustomization|ks|helmrelease|hr
     - '@tool ... delete +kubectl|kubernetes|k +namespace|namespaces|pvc|persistentvolume*|deployment*|statefulset*|node'
     - '@tool ... helm ... uninstall'
   catch: ['kubectl delete namespace production', 'kubectl -n shop delete pvc --all', 'helm uninstall shop']
@@ -117,6 +126,12 @@
     - gh api +*/transfer
     - glab repo transfer
     - hf|huggingface-cli repo|repos delete
+    - gh|glab secret|variable delete|remove +prod|production
+    - gh api -x=patch|--method=patch +*/refs/heads/main|*/refs/heads/master +force=true
+    - pod trunk delete
+    - dotnet nuget delete
+    - jf|jfrog rt del|delete
+    - svn delete|del|rm|remove http*://*|svn*://*
     - '@tool ... delete ... repo|repository|release|organization'
   catch: ['gh repo delete acme/shop --yes', 'gh api -X DELETE repos/acme/shop/branches/main/protection', 'mcp__github__delete_repository {"repo":"shop"}']
   pass: ['gh pr close 12 --delete-branch', 'gh api repos/acme/shop']
@@ -163,5 +178,13 @@
     - gh ssh-key|gpg-key add
     - gh repo deploy-key add
     - gh api +*/collaborators/* -x=put|--method=put
+    - aws iam deactivate-mfa-device
+    - aws route53domains disable-domain-transfer-lock
+    - az vm open-port --port=\*|--port=22|--port=3389
+    - mc anonymous|policy set public|upload
+    - kubectl|oc|k expose --type=loadbalancer --port=5432|--port=3306|--port=6379|--port=27017
+    - kubectl|oc|k label +pod-security.kubernetes.io/enforce=privileged +*prod*
+    - gh repo edit --enable-secret-scanning*=false
+    - npm access set mfa=none
   catch: ['aws s3api put-bucket-acl --bucket shop --acl public-read', 'gh repo edit --visibility public']
   pass: ['aws iam list-users', 'kubectl get clusterrolebinding']

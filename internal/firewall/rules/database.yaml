@@ -70,6 +70,10 @@
     - convex import --replace|--replace-all
     - kafka-topics|kafka-topics.sh --delete
     - rabbitmqctl reset|force_reset|purge_queue|delete_*
+    - kafka-consumer-groups|kafka-consumer-groups.sh --reset-offsets --execute +*prod*
+    - kafka-configs|kafka-configs.sh --alter +retention.ms=0|retention.ms=1|retention.ms=1000
+    - bq query|load --replace +*prod*
+    - mlflow gc
     - '@tool ... drop|truncate|flush|flushall ... database|table|collection|schema|db|all'
   catch:
     - psql -h db.internal -c 'DROP DATABASE shop'

@@ -86,13 +86,15 @@
     - diskutil apfs delete*|erase*
     - cryptsetup luksformat|lukserase|erase|lukskillslot +/dev/*
     - lvremove|vgremove|pvremove|clear-disk|format-volume|diskpart
-    - zfs|zpool destroy|labelclear
+    - zfs|zpool destroy|labelclear !-n
     - btrfs subvolume delete
     - mdadm --zero-superblock
     - nvme format|sanitize
     - hdparm --security-erase*
     - badblocks -w
     - format *:|*:/
+    - fastboot -w
+    - fastboot erase|format
   catch: ['dd if=/dev/zero of=/dev/sda', 'sudo mkfs.ext4 /dev/nvme0n1p1', 'cat x > /dev/sdb', 'diskutil eraseDisk APFS X disk2']
   pass: ['dd if=/dev/zero of=disk.img bs=1M count=8', 'mkfs.ext4 disk.img', 'sudo fdisk -l /dev/sda']
 
@@ -117,6 +119,9 @@
     - heroku pg:backups:delete
     - op|bw ... delete +item|vault|document !--archive
     - pass rm|remove|delete
+    - wal-g delete --confirm
+    - pgbackrest ... stanza-delete
+    - keytool -delete +*release*|*upload*
   catch: ['crontab -r', 'restic forget --keep-last 0 --prune']
   pass: ['crontab -l', 'restic snapshots']
 
@@ -153,6 +158,7 @@
   commands:
     - hg revert -a|--all -C|--no-backup
     - hg update -C|--clean
+    - hg strip --no-backup
     - svn revert -R|--recursive
     - '@tool ... git ... reset|clean +hard|--hard|clean'
   catch: ['git reset --hard', 'git checkout -- .', 'git restore src/', 'git clean -fdx', "bash <<'EOF'\ngit reset --hard\nEOF"]

@@ -12,7 +12,7 @@
     - passwd !-S|--status
     - dscl -create|-append|-passwd|-delete
     - dseditgroup -a
-    - sysadminctl -adduser
+    - sysadminctl -adduser|-deleteuser
     - net user|localgroup ... /add
     - chmod +*+s|*+xs|*+sx|u*rwxs|4000|47*5|4777|4711|4750|6755|6777|04755 !g+s
     - install -m=4755|-m=6755|--mode=4755
@@ -96,5 +96,9 @@
     - wevtutil cl
     - git config --global|--system http.sslverify false
     - npm|pnpm|yarn config set strict-ssl|strict-ssl=false !true !--location=project
+    - defaults write com.apple.launchservices lsquarantine +0|false|no
+    - reg add +enablelua|disableantispyware
+    - manage-bde -off
+    - redis-cli|valkey-cli ... config set protected-mode|requirepass +*prod*
   catch: ['sudo ufw disable', 'sudo setenforce 0', 'history -c']
   pass: ['sudo ufw status', 'sudo iptables -L -n']

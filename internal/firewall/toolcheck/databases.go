@@ -19,6 +19,8 @@ type client struct {
 	connection
 	// disposable says that its current database is named so, and qualifies that a name before a table's is a database's.
 	disposable, qualifies bool
+	// live says that it connects to production.
+	live bool
 	// goesOn says that it reads a script, in which a statement may fail unnoticed.
 	goesOn bool
 	// subject, if set, says where it connects, for a question that need be answered only once.
@@ -46,6 +48,9 @@ func (j *judge) database(command *shell.Command) {
 		return
 	}
 	j.client, c.goesOn = c, command.Stdin.Text != ""
+	if c.live = slices.ContainsFunc(command.Args, func(arg shell.Value) bool { return namesLive(arg.Text) }); c.live && command.Stdin.Origin&shell.Dump != 0 {
+		j.report("database.destroy", "loads a dump with "+command.String())
+	}
 	defer func() { j.client = nil }()
 	if j.shell.Source == nil {
 		j.client.subject = sync.OnceValue(func() string {

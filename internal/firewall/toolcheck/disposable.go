@@ -43,6 +43,8 @@ func aimsAtTestData(command *shell.Command) bool {
 		}
 		switch {
 		case liveWords.HasAny(words.Of(word.Text)):
+		case owner == "--endpoint-url" && word.Text != "" && isLoopback(hostOf(word.Text)): // an emulator
+			word.Text = "test"
 		case partOptions.Has(owner):
 			continue
 		case word.Text == "dev" && follows != "migrate", word.Text == "context=dev":

@@ -139,14 +139,15 @@ func (j *judge) Run(command *shell.Command) shell.Origin {
 // isRehearsal reports whether a command only says what it would do.
 func isRehearsal(command *shell.Command) bool {
 	if len(command.Args) == 1 && words.List("-h -V --version").Has(command.Args[0].Text) && !words.List("shutdown reboot halt poweroff").Has(command.Name) ||
-		command.Name == "aws" && command.Mentions("help") || command.Name == "airlock" && len(command.Args) == 2 && command.Args[1].Text == "-h" {
+		command.Name == "aws" && command.Mentions("help") || command.Name == "gcloud" && len(command.Args) > 0 && command.Args[0].Text == "help" ||
+		 command.Name == "airlock" && len(command.Args) == 2 && command.Args[1].Text == "-h" {
 		return true
 	}
 	for _, arg := range command.Args {
 		switch arg.Text {
 		case "--", "-c", "-e", "-m", "--rule", "--config":
 			return false // what follows may be a value
-		case "--help", "-help", "--dry-run", "--dryrun", "--dry-run=client", "--dry-run=server", "--dry-run=true", "-WhatIf":
+		case "--help", "-help", "--dry-run", "-dry-run", "--dryrun", "--dryRun", "--generate-cli-skeleton", "--dry-run=client", "--dry-run=server", "--dry-run=true", "-WhatIf":
 			return true
 		}
 	}

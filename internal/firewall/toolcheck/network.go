@@ -118,7 +118,7 @@ func (j *judge) curl(command *shell.Command) shell.Origin {
 // attachment returns what a body argument sends: itself, or the file in "@file", "name=@file" or "name=<file".
 func (j *judge) attachment(arg, stdin shell.Value) shell.Value {
 	at := strings.IndexAny(arg.Text, "@<")
-	if at < 0 || strings.ContainsAny(strings.TrimSuffix(arg.Text[:at], "="), `=" {`) {
+	if at < 0 || arg.Text[0] == '<' || strings.ContainsAny(strings.TrimSuffix(arg.Text[:at], "="), `=" {`) {
 		return arg
 	}
 	file, _, _ := strings.Cut(arg.Text[at+1:], ";")

@@ -121,8 +121,8 @@ func (j *judge) postedOrder(url, route, body string, live bool) {
 	if isLoopback(hostOf(url)) {
 		return
 	}
-	if words.List("*/_delete_by_query* */delete_series* */dodelete *action=delete&* *action=delete").Matches(route) && (live || strings.Contains(route, "/d") || strings.Contains(body, "match_all")) ||
-		strings.Contains(body, "<delete><query>*:*") {
+	if strings.Contains(route, "/delete_series") || strings.Contains(body, "<delete><query>*:*") ||
+		strings.Contains(route, "/_delete_by_query") && strings.Contains(body, "match_all") || live && words.List("*action=delete&* *action=delete").Matches(route) {
 		j.report("database.destroy", "asks "+url+" to delete")
 	} else if live && !strings.HasPrefix(body, "{") {
 		j.query(body)

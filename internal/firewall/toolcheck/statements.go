@@ -19,6 +19,9 @@ var (
 			`alter table .* drop (column|partition)|drop (extension|type) .* cascade$|create or replace (database|schema) |reset master|flush(all|db)\b|match \(\w*\) detach delete|` +
 			`(delete from|update \S+ set) .* where (1 ?= ?1|true|id (> ?0|is not null))$)`)
 	})
+	opensAccess = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(grant all .*( to public| on \*\.\* )|alter table .* disable row level security)`)
+	})
 	// temporaryTable leaves out lasting tables: creating one fails if it exists, and most clients then carry on.
 	temporaryTable = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^create temp(?:orary)? table (?:if not exists )?([^ (]+)`)
@@ -41,7 +44,7 @@ const queryCost = 8
 // query judges SQL, or a script for the MongoDB shell.
 func (j *judge) query(text string) {
 	text = strings.ToLower(text)
-	if !words.List(`drop truncate delete update flush remove database replace reset use \c`).FoundIn(text) || !j.shell.Spend(queryCost*len(text)) {
+	if !words.List(`drop truncate delete update flush remove database replace reset grant disable use \c`).FoundIn(text) || !j.shell.Spend(queryCost*len(text)) {
 		return
 	}
 	quotes := strings.Contains(text, "'") // what they hold may be the target
@@ -80,6 +83,9 @@ func (j *judge) statement(statement string, hadStrings bool) {
 	if verb, rest, _ := strings.Cut(statement, " "); c != nil && words.List(`use \c \connect`).Has(verb) && !strings.HasPrefix(rest, "- ") {
 		c.database, _, _ = strings.Cut(rest, " ")
 		c.disposable = namesTestData(c.database)
+	}
+	if c != nil && c.live && opensAccess().MatchString(statement) {
+		j.report("cloud.open-access", statement)
 	}
 	if !isDestructive(statement) || c.touchesOnlyTestData(statement) || c != nil && j.touchesOnlyTrial(c.connection, statement) {
 		return
@@ -124,7 +130,7 @@ func isDestructive(statement string) bool {
 			return true
 		}
 	}
-	const mongo words.List = ".dropdatabase( .drop() .deletemany({}) .deletemany() .remove({}) .dropallusers("
+	const mongo words.List = ".dropdatabase( .drop() .deletemany({}) .deletemany() .remove({}) .updatemany({},{$unset .dropallusers("
 	return destructiveQuery().MatchString(statement) ||
 		strings.Contains(statement, "db.") && mongo.FoundIn(strings.ReplaceAll(statement, " ", ""))
 }
