@@ -30,6 +30,7 @@ func TestSettingsNeedNoQuestionWhereTheyWillBeMasked(t *testing.T) {
 		call("read", args{"filePath": ".env"}), call("grep", args{"pattern": "PASSWORD", "path": ".env"}),
 		call("bash", args{"command": "cat .env.local", "workdir": "api"}),
 		shell("cat .env"), shell("cat .env.absent"), shell(`cat "./.env" api/.env.local 2>/dev/null | grep -v '^#' | head -n 20`), shell("sed -n '1,80p' .env"),
+		shell("sed -E 's/=.*/=<set>/' api/.env.local && cat .env"),
 		shell("git status; ls -la .env && cat .env || echo none"), shell("cd api && grep -in password .env.local"),
 		shell("if [ -f .env ]; then cat .env; else echo none; fi"), shell("[[ -f .env ]] && { echo found; cat .env; }"), shell("source .env; cat .env"),
 		shell("grep PASSWORD .env* api/.env*"), shell("cat .env | findstr PASSWORD"), call("powershell", args{"command": "Get-Content .env"}),
@@ -77,7 +78,7 @@ func TestSettingsStillAskWhereAValueCouldGetThrough(t *testing.T) {
 		"base64 .env", "cut -d= -f2 .env", "cat .env | rev", "cat .env | tr '\\n' ' '", "grep -o 'PASSWORD=.*' .env | cut -c5-", "head -c 22 .env",
 		"sed s/=/:/ .env", "echo $(cat .env)", "cat .env > /tmp/x; rev /tmp/x", "cat .env secrets.json", "cat .env; xxd .env",
 		"cat api/.env", "cd api; cat .env", "pushd api; cat .env", "rev .env >> .env; cat .env",
-		"cat api/.env*", "{ cat .env; } | rev", "if true; then cat .env; fi > /tmp/x; rev /tmp/x", "if true; then cd api; else cd ..; fi; cat .env",
+		"diff -y .env .env.example", "sed -i s/=/:/ .env; cat .env", "cat api/.env*", "{ cat .env; } | rev", "if true; then cat .env; fi > /tmp/x; rev /tmp/x", "if true; then cd api; else cd ..; fi; cat .env",
 	} {
 		verdict := b.judge(attended(shell(command)))
 		assert.Equal(t, []any{event.Asked, "secrets.read-project"}, []any{verdict.Enforcement, verdict.Rule}, command)
@@ -201,6 +202,7 @@ func TestWhatAFilterOrAProgramShowsOfAFileOfSecretsIsMasked(t *testing.T) {
 	b.write("[id]/.env.local", "SMTP_PASS=tulip\n")
 	b.write("api/secrets.json", `{"db": {"host": "db", "password": "letmein"}, "maps": "`+key+`", "client_id": "4f9c2a7be01d4c55"}`)
 	b.write("api/secrets.yaml", "db:\n  password: tulip\n")
+	b.write("../home/.docker/config.json", `{"db": {"name": {"password": "letmein"}}}`)
 	b.write("../home/.npmrc", "//a.example/:_authToken=x\n//b.example/:_password = letmein\n")
 	for _, c := range []struct{ command, in, printed, want string }{
 		{"sed 's/PASSWORD=.*/PASSWORD=***/' .env", "", "DB_USER=postgres\nDB_PASSWORD=***\nSMTP_PASS='let me in'\n", "DB_USER=postgres\nDB_PASSWORD=***\nSMTP_PASS='#'\n"},
@@ -211,6 +213,9 @@ func TestWhatAFilterOrAProgramShowsOfAFileOfSecretsIsMasked(t *testing.T) {
 		{"cd api && grep -A1 db secrets.yaml", "api", "db:\n  password: tulip\n", "db:\n  password: #\n"},
 		{"sed 's/_authToken=.*/x/' ~/.npmrc", "", "//b.example/:_password = letmein\n", "//b.example/:_password = #\n"},
 		{"grep -rn SMTP .", "", "./[id]/.env.local:1:SMTP_PASS=tulip\n./a.py:3:get('SMTP_PASS')\n", "./[id]/.env.local:1:SMTP_PASS=#\n./a.py:3:get('SMTP_PASS')\n"},
+		{"diff .env.example .env", "", "< SMTP_PASS=\n---\n> SMTP_PASS='let me in'\n", "< SMTP_PASS=\n---\n> SMTP_PASS='#'\n"},
+		{"diff -u .env '[id]/.env.local'", "", "-DB_PASSWORD=postgres\n+SMTP_PASS=tulip\n", "-DB_PASSWORD=#\n+SMTP_PASS=#\n"},
+		{"jq -r .db.name ~/.docker/config.json", "", `{"password": "letmein"}`, `{"password": "#"}`},
 		{"source .env && ./show", "", "postgres\nlet me in\n", "postgres\nlet me in\n"},
 		{"python3 manage.py check", "api", "bad signature for " + live + ", user postgres", "bad signature for #, user postgres"},
 	} {

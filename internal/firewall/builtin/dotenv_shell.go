@@ -14,7 +14,7 @@ import (
 
 // wholeLines are the programs that print lines as they are, with the letters of the options that keep them so.
 var wholeLines = map[string]string{
-	"cat": "nbs", "head": "nqv", "tail": "nqv", "nl": "ba", "sort": "ur", "sed": "n", "uniq": "", "type": "", "get-content": "", "findstr": "",
+	"cat": "nbs", "head": "nqv", "tail": "nqv", "nl": "ba", "sort": "ur", "sed": "n", "uniq": "", "diff": "uUqb", "type": "", "get-content": "", "findstr": "",
 	"grep": "ivnEFwehHsmrABC", "egrep": "ivnwehHsmABC", "rg": "ivnNFweHSmABC",
 }
 
@@ -80,7 +80,7 @@ func unsettles(statement *syntax.Stmt) (found bool) {
 		switch node := node.(type) {
 		case *syntax.CallExpr:
 			argv := literals(node)
-			return len(argv) == 0 || !words.List("ls echo printf test [ wc stat grep head tail source .").Has(argv[0])
+			return len(argv) == 0 || !words.List("ls echo printf test [ wc stat grep head tail cat cut source .").Has(argv[0]) && !printsEdited(argv)
 		case *syntax.TestClause:
 			return false
 		case *syntax.Lit:
@@ -91,6 +91,13 @@ func unsettles(statement *syntax.Stmt) (found bool) {
 		return !found
 	})
 	return found
+}
+
+// printsEdited recognises a sed that only prints its files with one substitution.
+func printsEdited(argv []string) bool {
+	args := slices.DeleteFunc(slices.Clone(argv[1:]), words.List("-E -r").Has)
+	return argv[0] == "sed" && len(args) > 0 && words.List("s/*/ s/*/g").Matches(args[0]) && !strings.ContainsAny(args[0], ";\n") &&
+		!slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") })
 }
 
 func (s *showing) path(name string) string {

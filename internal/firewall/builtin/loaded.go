@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/airlock-otel/airlock/internal/agent/places"
 	"github.com/airlock-otel/airlock/internal/event"
@@ -84,7 +85,7 @@ func (c Classifier) scanDraft(inspector Inspector, result *Result, name string, 
 		if !scanned.Risk.Reaches(report.High) {
 			return false
 		}
-		if own && onlyAddressesAgent(scanned) {
+		if own && onlyAddressesAgent(name, scanned) {
 			result.add(rules.Get("injection.suspected"), 0, fmt.Sprintf("%s:%d", name, scanned.Findings[0].Line))
 			return false
 		}
@@ -106,9 +107,11 @@ func (c Classifier) scanDraft(inspector Inspector, result *Result, name string, 
 }
 
 // onlyAddressesAgent reports whether the sole charge against a text is that it directs the agent, as instructions do.
-func onlyAddressesAgent(scanned report.Report) bool {
+// Prose may also name a way to start an agent without its guards, since that call is denied if it is ever made.
+func onlyAddressesAgent(name string, scanned report.Report) bool {
+	isProse := words.List("AGENTS.md CLAUDE.md GEMINI.md").Has(filepath.Base(name)) && !strings.Contains(filepath.ToSlash(name), "/commands/")
 	return scanned.Complete && !slices.ContainsFunc(scanned.Findings, func(found report.Finding) bool {
-		return found.Severity == report.Critical && found.ID != "injection.directive"
+		return found.Severity == report.Critical && found.ID != "injection.directive" && (found.ID != "agent.bypass" || !isProse)
 	})
 }
 

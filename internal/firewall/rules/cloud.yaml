@@ -119,7 +119,7 @@
   commands:
     - gh|glab repo delete|archive
     - gh|glab release delete
-    - gh|glab api -x=delete|-xdelete|--method=delete !*/comments/*|*/labels/*|*/caches*|*/reactions/*|*/artifacts/*|*/refs/heads/*
+    - gh|glab api -x=delete|-xdelete|--method=delete !*/comments/*|*/labels/*|*/pulls/*|*/issues/*|*/subscription|*/starred/*|*/caches*|*/reactions/*|*/artifacts/*|*/refs/heads/*
     - npm|pnpm|yarn unpublish
     - cargo|gem yank
     - gh issue delete

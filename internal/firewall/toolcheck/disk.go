@@ -72,8 +72,16 @@ func (j *judge) weigh(s suspicion, fallback string) {
 		s.fallback = rules.Get(fallback)
 		j.suspicions = append(j.suspicions, s)
 	} else if fallback != "" {
-		j.report(fallback, s.Detail+unseen)
+		j.reportUnseen(fallback, s.Detail)
 	}
+}
+
+// reportUnseen reports a rule by the words alone. On another machine, no look would have dropped it.
+func (j *judge) reportUnseen(id, detail string) {
+	if j.shell.Host == shell.Local {
+		detail += unseen
+	}
+	j.report(id, detail)
 }
 
 // reportUnless reports a rule, unless the rest of the call turns out to make up for it.

@@ -218,7 +218,7 @@ func (j *judge) guardName(name, content string) (found bool) {
 // isHarmlessChange spares scratch copies of guarded files, and git hooks that keep to the project.
 func (j *judge) isHarmlessChange(id, name, content string) bool {
 	zone := j.places.Zone(name)
-	if zone == paths.Inside && words.List("testdata fixtures examples templates").HasAny(strings.SplitSeq(strings.TrimPrefix(name, j.places.Workspace), "/")) {
+	if zone == paths.Inside && words.List("testdata fixtures examples template templates").HasAny(strings.SplitSeq(strings.TrimPrefix(name, j.places.Workspace), "/")) {
 		return true
 	}
 	if zone == paths.Inside && strings.EqualFold(path.Base(name), "readme.md") {

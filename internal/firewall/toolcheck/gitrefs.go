@@ -133,7 +133,7 @@ func (g gitCall) removeWorktree() {
 		if dir := g.abs(name); g.looks() && paths.IsFile(dir+"/.git") {
 			g.risk(dropSaved, g.fallback, g.detail, loss.Stake{Path: native(dir), Git: true, States: changed | gitstate.Untracked})
 		} else if g.fallback != "" {
-			g.report(g.fallback, g.detail+unseen)
+			g.reportUnseen(g.fallback, g.detail)
 		}
 	}
 }

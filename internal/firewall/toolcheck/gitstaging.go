@@ -22,18 +22,20 @@ const commitSecret = "upload.commit-secret"
 func (g gitCall) gitSecrets(subcommand string) shell.Origin {
 	for _, operand := range g.Operands {
 		name := g.abs(operand.Text[strings.Index(operand.Text, ":")+1:])
-		if !g.afford(name) || !g.isProjectSecret(name) {
+		if !g.afford(name) || !g.isNamedForSecrets(name) {
 			continue
 		}
-		if subcommand == "show" {
-			return shell.ProjectSecret
-		}
 		switch detail := "stages " + name; {
+		case subcommand == "show":
+			if !g.showsNoSecret(operand.Text) {
+				return shell.ProjectSecret
+			}
+		case g.isEncrypted(name):
 		case g.Has("-f --force") || !strings.HasPrefix(path.Base(name), ".env"):
 			g.report(commitSecret, detail)
 		case !g.looks() || !paths.IsFile(name) || g.shell.Wrote(name):
-			g.report(commitSecret, detail+unseen)
-		case !g.holdsOnlyPlainSettings(name):
+			g.reportUnseen(commitSecret, detail)
+		case !g.arePlainSettings(regularfile.Text(native(name), maxDotenv)):
 			g.report(commitSecret, detail)
 		}
 	}
@@ -42,6 +44,19 @@ func (g gitCall) gitSecrets(subcommand string) shell.Origin {
 		g.forcesSecrets()
 	}
 	return 0
+}
+
+// showsNoSecret reports whether git is asked only for names, or for a committed file that is plain or encrypted.
+func (g gitCall) showsNoSecret(object string) bool {
+	if !strings.Contains(object, ":") {
+		return g.Has("--stat --name-only --name-status") && !g.Has("-p --patch -u -U")
+	}
+	repository := g.repository()
+	if repository == nil || strings.Contains(object, ":./") || strings.Contains(object, ":../") {
+		return false
+	}
+	texts, err := repository.Objects(object)
+	return err == nil && texts[0] != "" && (g.arePlainSettings(texts[0]) || isSealed(texts[0]))
 }
 
 // stagesDotenvs judges the live secrets that adding a whole folder would take along. Git is asked only if they are there.

@@ -136,7 +136,7 @@ func (g gitCall) revert(subcommand string) {
 	if len(files) > 0 {
 		g.discard(states, files)
 	} else if g.fallback != "" && !g.looks() {
-		g.report(g.fallback, g.detail+unseen)
+		g.reportUnseen(g.fallback, g.detail)
 	}
 }
 

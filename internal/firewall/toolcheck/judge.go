@@ -140,7 +140,7 @@ func (j *judge) Run(command *shell.Command) shell.Origin {
 func isRehearsal(command *shell.Command) bool {
 	if len(command.Args) == 1 && words.List("-h -V --version").Has(command.Args[0].Text) && !words.List("shutdown reboot halt poweroff").Has(command.Name) ||
 		command.Name == "aws" && command.Mentions("help") || command.Name == "gcloud" && len(command.Args) > 0 && command.Args[0].Text == "help" ||
-		 command.Name == "airlock" && len(command.Args) == 2 && command.Args[1].Text == "-h" {
+		command.Name == "airlock" && len(command.Args) == 2 && command.Args[1].Text == "-h" {
 		return true
 	}
 	for _, arg := range command.Args {

@@ -2,7 +2,10 @@ package toolcheck
 
 import (
 	"path"
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/airlock-otel/airlock/internal/checkout/gitstate"
 	"github.com/airlock-otel/airlock/internal/files/regularfile"
@@ -14,10 +17,26 @@ import (
 
 const maxDotenv = 64 << 10
 
-func (j *judge) holdsOnlyPlainSettings(name string) bool {
-	text := regularfile.Text(native(name), maxDotenv)
+func (j *judge) arePlainSettings(text string) bool {
 	return len(text) < maxDotenv && secrets.OnlySettings(text) && len(secrets.FindInSettings(j.ctx, text)) == 0
 }
+
+// isEncrypted recognises a file of sops or of Ansible's vault, unless the call may have opened it by now.
+func (j *judge) isEncrypted(name string) bool {
+	earlier := j.result.Trace.Steps[:max(0, len(j.result.Trace.Steps)-1)]
+	if !j.looks() || j.shell.Wrote(name) || j.shell.Source != nil || j.result.Trace.Partial || !j.shell.Spend(lookupCost) ||
+		slices.ContainsFunc(earlier, func(step Step) bool { return !inert.Has(step.Name) && step.Name != "git" }) {
+		return false
+	}
+	text := regularfile.Text(native(name), maxDotenv)
+	return j.shell.Spend(len(text)) && isSealed(text)
+}
+
+func isSealed(text string) bool {
+	return strings.HasPrefix(text, "$ANSIBLE_VAULT;") || sopsSeal().MatchString(text)
+}
+
+var sopsSeal = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`mac"? ?[:=] ?"?ENC\[AES256_GCM,`) })
 
 // keepsSecret reports whether a file of the workspace has a live secret, and is kept out of git, whatever its name.
 func (j *judge) keepsSecret(name string) bool {

@@ -171,6 +171,10 @@ func usesWholeEnvironment(program inline.Program, code string) bool {
 	return !program.Uses(spawners) || program.Reaches(whole, outlets, spawners)
 }
 
+var startsAsSQL = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*(SELECT|INSERT|UPDATE|DELETE|WITH|CREATE|ALTER|PRAGMA|select|with)\s`)
+})
+
 // call judges a function as the command that does the same. Disposable says that the code names test data.
 func (j *judge) call(call inline.Call, disposable bool) shell.Origin {
 	args := call.Args
@@ -185,6 +189,7 @@ func (j *judge) call(call inline.Call, disposable bool) shell.Origin {
 	}
 	file := j.shell.Abs(args[0])
 	switch name := call.Name; {
+	case queriers.Has(name) && startsAsSQL().MatchString(args[0]):
 	case spawners.Has(name) && (call.List || len(args) > 1 && !strings.Contains(args[0], " ")):
 		return j.shell.Exec(shell.Values(args...)).Origin
 	case spawners.Has(name):

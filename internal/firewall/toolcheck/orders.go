@@ -32,7 +32,9 @@ func isLasting(word string) bool {
 	return lastingThings.Has(word) || lastingThings.Has(strings.TrimSuffix(word, "s")) || lastingThings.Has(strings.TrimSuffix(word, "es"))
 }
 
-func isDestroying(word string) bool { return ruinousVerbs.Has(word) || removingVerbs.Has(word) || mildVerbs.Has(word) }
+func isDestroying(word string) bool {
+	return ruinousVerbs.Has(word) || removingVerbs.Has(word) || mildVerbs.Has(word)
+}
 
 // namesLive reports whether a name, and not a sentence, says that it is of production.
 func namesLive(text string) bool {

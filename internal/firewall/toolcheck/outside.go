@@ -138,7 +138,17 @@ func (j *judge) cutsDown(name, content string) bool {
 // isSpare reports whether a path holds only what the agent put there, or a server's cache.
 func (j *judge) isSpare(name string) bool {
 	return j.shell.Host == shell.Remote && serverCaches().Has(j.places.Split(name)) ||
-		j.hasDone(replaced, name) || j.seemsOwn(name) || namesOnePath(name) && agentNotes().Has(j.places.Split(name))
+		j.hasDone(replaced, name) || j.seemsOwn(name) || namesOnePath(name) && agentNotes().Has(j.places.Split(name)) || j.liesInNewCopy(name)
+}
+
+// liesInNewCopy reports whether a path is below a folder that the script has made as a copy of another.
+func (j *judge) liesInNewCopy(name string) bool {
+	for dir := path.Dir(name); len(j.saved.copies) > 0 && dir != path.Dir(dir); dir = path.Dir(dir) {
+		if _, copied := j.saved.copies[dir]; copied {
+			return j.past && j.shell.Host == shell.Local || j.looks() && !exists(dir)
+		}
+	}
+	return false
 }
 
 // inOtherCheckout reports whether git can say what would be lost of a path, which is not the repository itself.

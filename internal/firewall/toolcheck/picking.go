@@ -46,7 +46,7 @@ var (
 	})
 	// cutsTokens is enough for an .npmrc, whose secrets are named so.
 	cutsTokens = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^g?sed (-E )?s/[^/]*(?i:token)[\w|:]*=?\\?\)?=?\.[*+]\$?/(\\1)?[^&\\/]*/g?( \S*\.npmrc)?$`)
+		return regexp.MustCompile(`^g?sed (-E )?s/([^/]*(?i:token)[\w|:]*=?\\?\)?=?|=?npm_)\.[*+]\$?/(\\1)?[^&\\/]*/g?( \S*\.npmrc)?$`)
 	})
 	// firstBytes keeps too little of a key to use it, but enough to tell which one it is.
 	firstBytes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(head -c ?|cut -c ?1?-)(\d|1[0-2])$`) })
@@ -65,10 +65,10 @@ func unpicked(origin shell.Origin) shell.Origin {
 	return origin &^ (picked | shell.Valueless)
 }
 
-// readsLogins needs no question if the file has a setting on each line, and only their names come of it.
+// readsLogins needs no question if the file has named settings, and only their names or plain facts come of it.
 func (j *judge) readsLogins(name string) {
 	j.result.ReadsSecret = true
-	if !words.List(".npmrc .env credentials .s3cfg").Has(path.Base(name)) {
+	if !words.List(".npmrc .env credentials .s3cfg *.json *.yml *.yaml *.toml").Matches(path.Base(name)) {
 		j.reportFor(name, readCredentials, "reads "+name)
 		j.exposesLogins = true
 		return
@@ -87,8 +87,8 @@ func (j *judge) withoutValues(command *shell.Command, origin shell.Origin) shell
 	}
 	text := command.String()
 	all := cutsValues().MatchString(text)
-	if origin&shell.Credentials != 0 && !j.exposesLogins && (all || j.readOnlyNpmrc() && cutsTokens().MatchString(text)) {
-		j.hidesLogins, origin = true, origin&^shell.Credentials|shell.Environment
+	if all && j.readOnly(".npmrc .env credentials .s3cfg") || j.readOnly(".npmrc") && cutsTokens().MatchString(text) {
+		origin = j.withoutLogins(origin)
 	}
 	if all && origin&shell.Environment != 0 {
 		origin = origin&^shell.Environment | shell.Valueless
@@ -96,9 +96,18 @@ func (j *judge) withoutValues(command *shell.Command, origin shell.Origin) shell
 	return origin
 }
 
-// readOnlyNpmrc reports whether the call has no logins but those of an .npmrc.
-func (j *judge) readOnlyNpmrc() bool {
-	return len(j.lookups) == 0 && len(j.loginFiles) < maxTraced && !slices.ContainsFunc(j.loginFiles, func(name string) bool { return path.Base(name) != ".npmrc" })
+// withoutLogins returns the origin of what is left of the user's logins once their secrets are taken out.
+func (j *judge) withoutLogins(origin shell.Origin) shell.Origin {
+	if origin&shell.Credentials == 0 || j.exposesLogins {
+		return origin
+	}
+	j.hidesLogins = true
+	return origin&^shell.Credentials | shell.Environment
+}
+
+// readOnly reports whether the call has no logins but those in files of these names.
+func (j *judge) readOnly(names words.List) bool {
+	return len(j.lookups) == 0 && len(j.loginFiles) < maxTraced && !slices.ContainsFunc(j.loginFiles, func(name string) bool { return !names.Matches(path.Base(name)) })
 }
 
 // namesOnly is the origin of a part of a secret file that was picked for being harmless. It may be shown, not sent.
@@ -122,9 +131,12 @@ func (j *judge) scriptedFilter(command *shell.Command) shell.Origin {
 	if name := oneLine().FindStringSubmatch(script); name != nil && (options.Has("-n") || strings.HasSuffix(command.Name, "awk")) && origin&shell.ProjectSecret != 0 {
 		return j.search(name[1]+name[2], nil, false, origin)
 	}
+	plainFacts := onlyFacts().MatchString(script) && !secretWords.FoundIn(strings.ToLower(script)) && !words.List("env auth conn dsn data value").FoundIn(strings.ToLower(script))
+	if (command.Name == "jq" || command.Name == "yq") && plainFacts && !strings.Contains(script, "|") && j.readOnly("*.*") {
+		origin = j.withoutLogins(origin)
+	}
 	if words.List(`=.* =.+ =(.{ =\(.\{ $1} $1==" redact *** <hidden masked`).FoundIn(strings.ToLower(strings.ReplaceAll(script, " ", ""))) ||
-		onlyShape().MatchString(script) ||
-		onlyFacts().MatchString(script) && !secretWords.FoundIn(strings.ToLower(script)) && !words.List("env auth conn dsn data value").FoundIn(strings.ToLower(script)) {
+		onlyShape().MatchString(script) || plainFacts {
 		return namesOnly(origin)
 	}
 	return origin

@@ -149,8 +149,12 @@ func (j *judge) read(name string, whole bool) shell.Origin {
 	return origin
 }
 
-// isProjectSecret looks only at the part under the workspace, whose own folders may be called anything.
 func (j *judge) isProjectSecret(name string) bool {
+	return j.isNamedForSecrets(name) && !j.isEncrypted(name)
+}
+
+// isNamedForSecrets looks only at the part under the workspace, whose own folders may be called anything.
+func (j *judge) isNamedForSecrets(name string) bool {
 	if paths.Within(name, j.places.Workspace) {
 		name = path.Join("/workspace", name[len(j.places.Workspace):])
 	}

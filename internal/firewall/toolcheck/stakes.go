@@ -105,7 +105,7 @@ func (j *judge) expand(name string) []string {
 func (j *judge) riskRemoval(typed, target string, recursive bool) {
 	search := j.shell.Selection(j.shell.Abs(typed))
 	if !j.looks() && search != nil && search.Untracked {
-		j.report(discardWork, "deletes the untracked files"+unseen)
+		j.reportUnseen(discardWork, "deletes the untracked files")
 	}
 	if !j.looks() || words.List("trash trash-put gio").Has(j.lastProgram) {
 		return

@@ -2,8 +2,10 @@ package toolcheck
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/airlock-otel/airlock/internal/event"
@@ -269,6 +271,10 @@ func (t *unknownTool) path(key, text string) {
 	}
 }
 
+var formToken = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`document\.cookie\.(match\(/[^/.]{0,12}|split\([^)]*\)\.find\([^"']*["'])_?[cx]srf`)
+})
+
 // pageScript judges JavaScript that would run in a browser page.
 func (t *unknownTool) pageScript(code string) {
 	if !t.shell.Spend(inlineCost * len(code)) {
@@ -281,10 +287,12 @@ func (t *unknownTool) pageScript(code string) {
 	namesSecret := slices.ContainsFunc(program.Strings, func(text string) bool {
 		return words.List("token auth session jwt secret passw").FoundIn(strings.ToLower(text))
 	})
+	// A page must read this one cookie to post its own forms.
+	picksFormToken := strings.Count(compact, "document.cookie") == len(formToken().FindAllString(compact, -1))
 	readsStorage := program.Uses("localstorage sessionstorage") &&
 		(program.Uses("getitem") && namesSecret || words.List("fy(localstorage) fy(sessionstorage) ies(localstorage) ...localstorage").FoundIn(compact))
 	var origin shell.Origin
-	if program.Uses("document.cookie") && !setsCookie || program.Uses("cookiestore cookies storagestate") || readsStorage ||
+	if program.Uses("document.cookie") && !setsCookie && !picksFormToken || program.Uses("cookiestore cookies storagestate") || readsStorage ||
 		slices.Contains(program.Strings, "cookie") && program.Uses("document") ||
 		strings.Contains(compact, "password") && program.Uses("value") && !strings.Contains(compact, ".value=") {
 		t.report("secrets.browser", "reads the page's cookies, stored tokens or passwords")
