@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/airlock-otel/airlock/internal/checkout/gitstate"
@@ -17,8 +18,12 @@ import (
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
 )
 
-// A few files are looked for among git's objects. One of a line or so may be there by chance.
-const maxCompared, minComparedSize, maxComparedSize = 32, 64, 1 << 20
+const (
+	// maxTwins is how many files are looked for under other names. One of a line or so may be there by chance.
+	maxTwins, minComparedSize, maxComparedSize = 32, 64, 1 << 20
+	// maxHashed bounds the bytes of all files, and maxLookups the pairs of a file and a commit.
+	maxHashed, maxLookups = 16 << 20, 4096
+)
 
 // blobID returns git's name for a file's content, or nil if the file is empty or too large.
 func blobID(file string) []byte {
@@ -30,36 +35,86 @@ func blobID(file string) []byte {
 	return id[:]
 }
 
-// dropCopies takes out the files whose very content git holds, as in a stash or on another branch, or that have a twin.
-// Of a file that the call names, git need only hold what it was before the session's own edits.
+// dropCopies takes out the files that have a twin, or whose very content a commit or a stash holds.
 func (c *counter) dropCopies(repository *gitstate.Repository) {
-	if len(c.Files) > maxCompared {
+	if len(c.Files) <= maxTwins && !c.Git {
+		maps.DeleteFunc(c.Files, func(file string, _ gitstate.State) bool { return c.hasTwin(file) })
+	}
+	if len(c.Files) == 0 || len(c.Files) >= Many {
 		return
 	}
-	maps.DeleteFunc(c.Files, func(file string, _ gitstate.State) bool { return !c.Git && c.hasTwin(file) })
-	var files, ids []string
-	lookFor := func(file string, id []byte) {
-		if len(id) > 0 {
-			files, ids = append(files, file), append(ids, hex.EncodeToString(id))
+	all := c.versions(repository)
+	held := c.held(repository, all)
+	for _, v := range all {
+		if (v.staged == "" || held[v.staged]) && (c.Files[v.file] == gitstate.Staged && v.staged != "" || held[v.working] || held[v.before]) {
+			delete(c.Files, v.file)
 		}
 	}
+}
+
+// versions are the ids of what would go of a file, as far as git has such objects. Of a file that the call names, git
+// need only hold what it was before the session's own edits.
+type versions struct{ file, path, working, before, staged string }
+
+func (c *counter) versions(repository *gitstate.Repository) (all []versions) {
+	var names []string
+	room := int64(maxHashed)
 	for file, state := range c.Files {
-		if info, err := os.Lstat(file); err == nil && info.Size() >= minComparedSize && state&gitstate.Staged == 0 {
-			lookFor(file, blobID(file))
+		v, working, before := versions{file: file, path: file[len(repository.Root)+1:]}, []byte(nil), []byte(nil)
+		if info, err := os.Lstat(file); err == nil && state != gitstate.Staged && info.Size() < room {
+			working, room = blobID(file), room-min(info.Size(), maxComparedSize)
 		}
-		if slices.Contains(c.Named, file) && state == gitstate.Edited {
-			lookFor(file, c.work.before(file))
+		if state == gitstate.Edited && slices.Contains(c.Named, file) {
+			before = c.work.before(file)
+		}
+		staged := ""
+		if state&gitstate.Staged != 0 {
+			staged = ":0:" + v.path
+		}
+		all, names = append(all, v), append(names, hex.EncodeToString(working), hex.EncodeToString(before), staged)
+	}
+	ids, err := repository.IDs(names...)
+	if err != nil {
+		return nil // without an answer they all count
+	}
+	for i := range all {
+		all[i].working, all[i].before, all[i].staged = ids[3*i], ids[3*i+1], ids[3*i+2]
+	}
+	return slices.DeleteFunc(all, func(v versions) bool { return v.working+v.before+v.staged == "" })
+}
+
+// held returns the ids that git would still lead to. It also has objects that nothing leads to, such as those of a stash
+// that was popped, or of a file that was once staged.
+func (c *counter) held(repository *gitstate.Repository, all []versions) map[string]bool {
+	if len(all) == 0 {
+		return nil
+	}
+	keepers := []string{"HEAD"}
+	if repository.UnderWay() != "" || c.conflicted { // the merge can be made again
+		keepers = append(keepers, gitstate.MergeResult)
+	}
+	keepers = append(keepers, repository.RecentCommits(!c.DropsStash)...)
+	var names []string
+	for _, v := range all {
+		if c.States&gitstate.Staged == 0 { // the index stays
+			names = append(names, ":0:"+v.path)
+		}
+		for _, keeper := range keepers[:min(len(keepers), maxLookups/len(all))] {
+			names = append(names, keeper+":"+v.path)
 		}
 	}
-	if len(ids) == 0 {
-		return
+	ids, _ := repository.IDs(names...)
+	held := map[string]bool{}
+	for _, id := range ids {
+		held[id] = id != ""
 	}
-	contents, _ := repository.Objects(ids...) // without an answer they all count
-	for i, content := range contents {
-		if content != "" {
-			delete(c.Files, files[i])
+	committed := sync.OnceValue(repository.Committed)
+	for _, v := range all[:min(len(all), maxTwins)] { // under another name
+		if info, err := os.Lstat(v.file); v.working != "" && !held[v.working] && err == nil && info.Size() >= minComparedSize && c.Files[v.file]&gitstate.Edited == 0 {
+			held[v.working] = strings.Contains(committed(), v.working)
 		}
 	}
+	return held
 }
 
 // dropByproducts takes out the tracked files that a command of the session last changed, if that only laid them out
@@ -92,7 +147,7 @@ func (c *counter) dropUnresolved(repository *gitstate.Repository) {
 	var files, merged []string
 	for file := range c.Files {
 		if !c.work.changedByAgent(file) {
-			files, merged = append(files, file), append(merged, "AUTO_MERGE:"+file[len(repository.Root)+1:])
+			files, merged = append(files, file), append(merged, gitstate.MergeResult+":"+file[len(repository.Root)+1:])
 		}
 	}
 	clear(c.Files)

@@ -62,6 +62,8 @@ type Look struct {
 	statuses map[string][]gitstate.Entry
 	// doomed are the paths of all the call's stakes.
 	doomed []string
+	// DropsStash says that no stash counts as a copy, since the call drops one.
+	DropsStash bool
 }
 
 // NewLook returns a look for the session that has done this work.
@@ -141,6 +143,8 @@ type counter struct {
 	// top is the root of the checkout, and ignored what git ignores in it.
 	top     string
 	ignored map[string]bool
+	// conflicted says that a merge has left conflicts in it.
+	conflicted bool
 }
 
 func (c *counter) checkout(repository *gitstate.Repository) error {
@@ -150,7 +154,7 @@ func (c *counter) checkout(repository *gitstate.Repository) error {
 	}
 	c.top, c.ignored = repository.Root, map[string]bool{}
 	for _, entry := range entries {
-		if entry.State == gitstate.Ignored {
+		if c.conflicted = c.conflicted || entry.State&gitstate.Conflicted != 0; entry.State == gitstate.Ignored {
 			c.ignored[c.top+"/"+entry.Path] = true
 		}
 	}

@@ -240,14 +240,14 @@ func BenchmarkLook(b *testing.B) {
 		require.NoError(b, os.MkdirAll(dir, 0o700))
 		require.NoError(b, os.WriteFile(fmt.Sprintf("%s/f%d.ts", dir, n%20), fmt.Append(nil, n%20), 0o600))
 	}
-	prepare(b, place, "sleep 1; commit; unmerged wip; for p in 1 2 3; do edit packages/p$p/m1/f1.ts; done; new notes.md")
+	prepare(b, place, "sleep 1; commit; unmerged wip; for p in 1 2 3; do edit packages/p$p/m1/f1.ts; done; new notes.md; git checkout -q wip -- wip.ts")
 	for _, c := range []struct {
 		script string
 		stops  bool
 	}{
 		{"git status", false}, {"grep -rn TODO src | head > todo.txt", false}, {"cd src && npm test 2>&1 | tail -20", false}, {"make test", false},
 		{"createdb try1 && dropdb try1", false},
-		{"git reset --hard", true}, {"git clean -fd", true}, {"git branch -D wip", true}, {"rm -rf packages/p1", true}, {"rm -rf packages", true},
+		{"git reset --hard", true}, {"git rm -f wip.ts", false}, {"git clean -fd", true}, {"git branch -D wip", true}, {"rm -rf packages/p1", true}, {"rm -rf packages", true},
 	} {
 		b.Run(c.script, func(b *testing.B) {
 			for b.Loop() {

@@ -1,7 +1,6 @@
 package toolcheck
 
 import (
-	"github.com/airlock-otel/airlock/internal/checkout"
 	"github.com/airlock-otel/airlock/internal/checkout/gitstate"
 	"github.com/airlock-otel/airlock/internal/firewall/loss"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/shell"
@@ -9,24 +8,21 @@ import (
 
 // The conflicts that the user has resolved in a merge which is not committed yet.
 
-// underWay has the file by which git knows that each subcommand has stopped halfway.
-var underWay = map[string]string{"merge": "MERGE_HEAD", "rebase": "rebase-merge", "cherry-pick": "CHERRY_PICK_HEAD", "revert": "REVERT_HEAD"}
-
 // abandon judges the giving up of a merge or the like. Only a rebase also drops the edits to other files.
 func (g gitCall) abandon(subcommand string) {
 	if !g.Has("--abort --skip") {
 		return
 	}
 	repository := g.repository()
-	if repository == nil {
+	if repository == nil || repository.UnderWay() != subcommand {
 		return
 	}
 	states := gitstate.Conflicted | gitstate.Staged
 	if subcommand == "rebase" {
 		states |= gitstate.Edited
 	}
-	if own, _ := checkout.GitDirs(repository.Root); exists(own + "/" + underWay[subcommand]) {
-		g.discardResolved(states, nil)
+	if g.discardResolved(states, nil); subcommand == "rebase" && g.Has("--abort") {
+		g.saved.head = repository.Rebased()
 	}
 }
 

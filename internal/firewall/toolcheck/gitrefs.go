@@ -10,6 +10,7 @@ import (
 	"github.com/airlock-otel/airlock/internal/firewall/loss"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/shell"
+	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
 )
 
 // What goes with a branch, a stash or a worktree.
@@ -106,6 +107,9 @@ func (g gitCall) dropBranches(branches []string) {
 
 func (g gitCall) dropStash() {
 	verb := g.Operand(0)
+	if g.looks() && words.List("drop clear pop").Has(verb) {
+		g.look().DropsStash = true
+	}
 	switch {
 	case verb != "drop" && verb != "clear", verb == "drop" && g.saved.applied:
 	case g.saved.states&gitstate.Edited != 0: // it is the stash that the script has just made

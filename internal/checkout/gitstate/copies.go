@@ -1,0 +1,81 @@
+package gitstate
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/airlock-otel/airlock/internal/checkout"
+	"github.com/airlock-otel/airlock/internal/files/regularfile"
+)
+
+// So many tips of branches, latest commits of the current one, and stashes are searched for a copy.
+const maxTips, maxAncestors, maxStashes = 40, 20, 8
+
+// MergeResult names the tree that the merge under way has put in the working files, with its conflict markers.
+const MergeResult = "AUTO_MERGE"
+
+// underWay has the file by which git knows that each subcommand has stopped halfway.
+var underWay = map[string]string{"merge": "MERGE_HEAD", "rebase": "rebase-merge", "cherry-pick": "CHERRY_PICK_HEAD", "revert": "REVERT_HEAD"}
+
+// UnderWay returns the subcommand that has stopped halfway, such as merge, or "".
+func (r *Repository) UnderWay() string {
+	own, _ := checkout.GitDirs(r.Root)
+	for _, subcommand := range []string{"rebase", "merge", "cherry-pick", "revert"} { // a rebase makes use of the others
+		if _, err := os.Lstat(filepath.Join(own, underWay[subcommand])); err == nil {
+			return subcommand
+		}
+	}
+	return ""
+}
+
+// Rebased returns the branch to which an aborted rebase goes back, or "".
+func (r *Repository) Rebased() string {
+	own, _ := checkout.GitDirs(r.Root)
+	branch, isBranch := strings.CutPrefix(regularfile.Text(filepath.Join(own, underWay["rebase"], "head-name"), maxFile), "refs/heads/")
+	if !isBranch {
+		return ""
+	}
+	return strings.TrimSpace(branch)
+}
+
+// IDs returns the id of each object, by its id or as REVISION:PATH. One that is missing has none.
+func (r *Repository) IDs(names ...string) ([]string, error) {
+	if strings.Contains(strings.Join(names, ""), "\n") {
+		return nil, errors.New("a name has a line break")
+	}
+	output, err := r.git(r.Root, strings.Join(names, "\n")+"\n", "cat-file", "--buffer", "--batch-check=%(objectname)")
+	ids := make([]string, len(names))
+	for i := range ids {
+		if ids[i], output, _ = strings.Cut(output, "\n"); strings.Contains(ids[i], " ") {
+			ids[i] = ""
+		}
+	}
+	return ids, err
+}
+
+// RecentCommits returns those from which files are most likely to have been taken. A branch or a stash leads to each.
+func (r *Repository) RecentCommits(withStashes bool) (commits []string) {
+	list := func(args ...string) []string {
+		output, _ := r.git(r.Root, "", args...) // without an answer, nothing counts as a copy
+		return strings.Fields(output)
+	}
+	if withStashes {
+		commits = list("rev-list", "--ignore-missing", "--walk-reflogs", "--max-count="+strconv.Itoa(maxStashes), "refs/stash", "--")
+		for _, stash := range slices.Clone(commits) {
+			commits = append(commits, stash+"^3") // its untracked files
+		}
+	}
+	tips := list("for-each-ref", "--format=%(objectname)", "--sort=-committerdate", "--count="+strconv.Itoa(maxTips), "refs/heads", "refs/remotes", "refs/tags")
+	ancestors := list(slices.Concat([]string{"rev-list", "--ignore-missing", "--max-count=" + strconv.Itoa(maxAncestors), "HEAD"}, tips[:min(len(tips), 2)], []string{"--"})...)
+	return slices.Concat(commits, tips, ancestors)
+}
+
+// Committed returns a listing that has the id of each file of the last commit.
+func (r *Repository) Committed() string {
+	listing, _ := r.git(r.Root, "", "ls-tree", "-r", "-z", "HEAD")
+	return listing
+}
