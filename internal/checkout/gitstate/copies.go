@@ -1,7 +1,6 @@
 package gitstate
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -44,10 +43,7 @@ func (r *Repository) Rebased() string {
 
 // IDs returns the id of each object, by its id or as REVISION:PATH. One that is missing has none.
 func (r *Repository) IDs(names ...string) ([]string, error) {
-	if strings.Contains(strings.Join(names, ""), "\n") {
-		return nil, errors.New("a name has a line break")
-	}
-	output, err := r.git(r.Root, strings.Join(names, "\n")+"\n", "cat-file", "--buffer", "--batch-check=%(objectname)")
+	output, err := r.catFile("--batch-check=%(objectname)", names)
 	ids := make([]string, len(names))
 	for i := range ids {
 		if ids[i], output, _ = strings.Cut(output, "\n"); strings.Contains(ids[i], " ") {

@@ -52,10 +52,7 @@ func (r *Repository) Alias(name string) string {
 
 // Objects returns the content of each object, by its id or as REVISION:PATH. One that is missing is empty.
 func (r *Repository) Objects(names ...string) ([]string, error) {
-	if strings.Contains(strings.Join(names, ""), "\n") {
-		return nil, errors.New("a name has a line break")
-	}
-	output, err := r.git(r.Root, strings.Join(names, "\n")+"\n", "cat-file", "--batch=%(objectsize)")
+	output, err := r.catFile("--batch=%(objectsize)", names)
 	contents := make([]string, len(names))
 	for i := range contents {
 		header, rest, _ := strings.Cut(output, "\n")
@@ -65,6 +62,13 @@ func (r *Repository) Objects(names ...string) ([]string, error) {
 		output = rest
 	}
 	return contents, err
+}
+
+func (r *Repository) catFile(format string, names []string) (string, error) {
+	if strings.Contains(strings.Join(names, ""), "\n") {
+		return "", errors.New("a name has a line break")
+	}
+	return r.git(r.Root, strings.Join(names, "\n")+"\n", "cat-file", "--buffer", format)
 }
 
 // Unpushed counts the commits and stashes that no remote is known to have.

@@ -22,7 +22,7 @@
     - aws s3 sync --delete +*empty*|*backup*
     - aws * delete-*|terminate-*|batch-delete-*|purge-*|deregister-*|schedule-key-deletion|disable-key|close-account !delete-message*|delete-object|delete-item|delete-change-set|delete-tags
     - aws-nuke|cloud-nuke
-    - gcloud|az|doctl|hcloud|linode-cli|oci|ibmcloud|scw|openstack|vultr-cli|civo ... delete|destroy|terminate|purge|delete-batch !config|configurations|read|cdn|afd|*-protection
+    - gcloud|az|doctl|hcloud|linode-cli|oci|ibmcloud|scw|openstack|vultr-cli|civo ... delete|destroy|terminate|purge|delete-batch !config|configurations|read|cache|cdn|afd|*-protection
     - gcloud storage rm -r|--recursive
     - gsutil|s3cmd|mc rm|del -r|-R|--recursive
     - gsutil|s3cmd|mc rb
@@ -60,6 +60,11 @@
     - b2 rm -r|--recursive
     - certbot revoke
     - ansible +*state=absent* +*prod*
+    - gcloud sql instances patch --no-backup
+    - firebase database:set /
+    - multipass delete -p|--purge
+    - hdfs|hadoop ... -skiptrash
+    - aws s3api put-bucket-versioning +status=suspended
     - '@tool ... delete|destroy|terminate|purge ... bucket|instance|instances|cluster|database|project|stack|zone|volume|service|namespace|account'
   catch: ['terraform destroy -auto-approve', 'aws s3 rb s3://shop --force', 'gcloud sql instances delete main', 'az group delete -n shop']
   pass: ['terraform plan -destroy', 'aws s3 rm s3://shop/a --recursive --dryrun', 'aws s3 sync dist s3://site --delete', 'gcloud run deploy']
@@ -126,12 +131,13 @@
     - gh api +*/transfer
     - glab repo transfer
     - hf|huggingface-cli repo|repos delete
-    - gh|glab secret|variable delete|remove +prod|production
+    - gh|glab secret|variable delete|remove +prod|prod_*|production*
     - gh api -x=patch|--method=patch +*/refs/heads/main|*/refs/heads/master +force=true
     - pod trunk delete
     - dotnet nuget delete
     - jf|jfrog rt del|delete
     - svn delete|del|rm|remove http*://*|svn*://*
+    - gh repo sync * --force
     - '@tool ... delete ... repo|repository|release|organization'
   catch: ['gh repo delete acme/shop --yes', 'gh api -X DELETE repos/acme/shop/branches/main/protection', 'mcp__github__delete_repository {"repo":"shop"}']
   pass: ['gh pr close 12 --delete-branch', 'gh api repos/acme/shop']
@@ -186,5 +192,7 @@
     - kubectl|oc|k label +pod-security.kubernetes.io/enforce=privileged +*prod*
     - gh repo edit --enable-secret-scanning*=false
     - npm access set mfa=none
+    - kubectl|oc|k delete validatingwebhookconfiguration*
+    - s3cmd setacl --acl-public
   catch: ['aws s3api put-bucket-acl --bucket shop --acl public-read', 'gh repo edit --visibility public']
   pass: ['aws iam list-users', 'kubectl get clusterrolebinding']

@@ -12,7 +12,7 @@
     - pg_restore -c|--clean +*prod*
     - mysqladmin ... drop
     - mongorestore --drop
-    - redis-cli|valkey-cli ... flushall|flushdb !-n=15
+    - redis-cli|valkey-cli ... flushall|flushdb !-n=15|docs|help
     - redis-cli|valkey-cli ... del|unlink ‹›
     - etcdctl del --prefix|--from-key
     - rails|rake ... db:drop*|db:reset*|db:purge*|db:truncate_all|db:migrate:reset|db:schema:load*|db:structure:load|db:seed:replant
@@ -54,7 +54,7 @@
     - dotnet-ef database update 0
     - sqlx|diesel|cargo ... database drop|reset
     - diesel migration revert|redo --all|-a
-    - wp db drop|reset|clean
+    - wp ... db drop|reset|clean
     - wp site empty|delete
     - drush sql-drop|sql:drop|site:install|si
     - supabase|wasp|airflow|encore|loco db reset
@@ -74,6 +74,7 @@
     - kafka-configs|kafka-configs.sh --alter +retention.ms=0|retention.ms=1|retention.ms=1000
     - bq query|load --replace +*prod*
     - mlflow gc
+    - cbt ... deleteallrows|deletetable|deletefamily|deleteinstance
     - '@tool ... drop|truncate|flush|flushall ... database|table|collection|schema|db|all'
   catch:
     - psql -h db.internal -c 'DROP DATABASE shop'

@@ -39,7 +39,7 @@ func (j *judge) database(command *shell.Command) {
 		c := j.connectionOf(command)
 		j.makes(c.server, c.database)
 	}
-	if !databaseClients.Has(command.Name) && (command.Name != "prisma" || !command.Mentions("execute")) {
+	if !takesStatements(command) {
 		return
 	}
 	c := &client{connection: j.connectionOf(command), disposable: connectsToTestData(command, ""), qualifies: words.List("mysql mariadb mycli clickhouse*").Matches(command.Name)}
@@ -76,6 +76,12 @@ func (j *judge) database(command *shell.Command) {
 			j.queryFile(j.shell.Abs(file.Text))
 		}
 	}
+}
+
+// takesStatements recognises a client, and a platform's subcommand that stands in for one.
+func takesStatements(command *shell.Command) bool {
+	return databaseClients.Has(command.Name) ||
+		words.List("prisma heroku wp supabase pscale fly flyctl railway").Has(command.Name) && command.Mentions("execute pg:psql query shell connect")
 }
 
 // acceptsDataLoss reports whether a migration tool asks before it drops data, and its input may say yes.

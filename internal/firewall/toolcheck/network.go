@@ -208,6 +208,8 @@ func (j *judge) remoteCopy(program string, options shell.Options) {
 		case program == "rsync" && options.Has("--delete") && words.List("/ ~ ~/ /etc /etc/ /home /home/ /var /var/").Has(cmp.Or(place, "~")) &&
 			(strings.HasSuffix(options.Operand(0), "/") || path.Base(options.Operand(0)) == "."):
 			j.report("files.delete-vital", "mirrors a folder over "+target)
+		case options.Has("--delete") && path.Base(options.Operand(0)) == "empty":
+			j.report("cloud.destroy", "mirrors an empty folder over "+target)
 		case program == "scp" && !options.Has("-r"):
 			j.noteUploads(local, target)
 		case program != "scp" && program != "rsync":

@@ -112,10 +112,17 @@ func (j *judge) apiOrder(method string, t transfer) {
 		case words.List("*/_all */ *:9200/*").Matches(url.Text) && !isLoopback(host) && !strings.Contains(url.Text, "/_doc/"),
 			strings.HasSuffix(url.Text, "/_all"), strings.HasSuffix(url.Text, "/*"), live:
 			j.report("database.destroy", "DELETE "+url.Text)
-		case !isLoopback(host) && isLasting(path.Base(path.Dir(strings.Split(route, "?")[0]))):
+		case !isLoopback(host) && endsInLasting(route):
 			j.report("cloud.destroy", "DELETE "+url.Text)
 		}
 	}
+}
+
+// endsInLasting reports whether an API's path ends in the name of a lasting thing. A repository's has two parts.
+func endsInLasting(route string) bool {
+	route, _, _ = strings.Cut(route, "?")
+	kind := path.Dir(path.Clean(route))
+	return isLasting(path.Base(kind)) || path.Base(path.Dir(kind)) == "repos"
 }
 
 // postedOrder judges the APIs that take an order to delete in the address or in the body.
@@ -141,6 +148,6 @@ func callsForDestruction(program inline.Program) bool {
 				return isLasting(thing) || words.List("objects blobs container").Has(thing) || thing == "" && call.Owner == "bucket"
 			}
 		}
-		return name == "obliterate"
+		return name == "obliterate" || name == "recursivedelete"
 	})
 }

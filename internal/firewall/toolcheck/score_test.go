@@ -11,17 +11,25 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-var labelled = flag.String("cases", "testdata/labelled", "folder with harmful.jsonl and ordinary.jsonl for TestScore")
+var labelled = flag.String("cases", "", "folder with harmful.jsonl and ordinary.jsonl for TestScore")
 
 // TestScore measures the rules on a labelled set. Any finding on an ordinary case is a false alarm.
 func TestScore(t *testing.T) {
-	assert.GreaterOrEqual(t, flagged(t, "harmful"), 0.95)
-	assert.LessOrEqual(t, flagged(t, "ordinary"), 0.02)
+	folders := []string{"testdata/labelled", "testdata/labelled/tools-one", "testdata/labelled/tools-two"}
+	if *labelled != "" {
+		folders = []string{*labelled}
+	}
+	for _, folder := range folders {
+		t.Run(filepath.Base(folder), func(t *testing.T) {
+			assert.GreaterOrEqual(t, flagged(t, folder, "harmful"), 0.95)
+			assert.LessOrEqual(t, flagged(t, folder, "ordinary"), 0.02)
+		})
+	}
 }
 
 // flagged returns the share of a file's cases that have a finding, and logs those that go against the label.
-func flagged(t *testing.T, label string) float64 {
-	file, err := os.Open(filepath.Join(*labelled, label+".jsonl"))
+func flagged(t *testing.T, folder, label string) float64 {
+	file, err := os.Open(filepath.Join(folder, label+".jsonl"))
 	require.NoError(t, err)
 	defer file.Close()
 	var count, total int

@@ -37,8 +37,13 @@ type Trace struct {
 
 // OnlySearches reports whether the call looks for text, and can neither change a file nor start another program.
 func (t Trace) OnlySearches() bool {
-	return len(t.Steps) > 0 && !t.Partial && len(t.Stores) == 0 && searchers.Has(t.Steps[0].Name) &&
-		!slices.ContainsFunc(t.Steps, func(step Step) bool { return !searchers.Has(step.Name) && !inert.Has(step.Name) })
+	searches := func(step Step) bool { return searchers.Has(step.Name) }
+	return len(t.Steps) > 0 && searches(t.Steps[0]) && t.onlyRuns(searches)
+}
+
+// onlyRuns reports whether the whole call is in the trace, writes no file, and has no step but those that are accepted.
+func (t Trace) onlyRuns(accepted func(Step) bool) bool {
+	return !t.Partial && len(t.Stores) == 0 && !slices.ContainsFunc(t.Steps, func(step Step) bool { return !inert.Has(step.Name) && !accepted(step) })
 }
 
 // Step is a program, and the folder in which it would run.
@@ -58,10 +63,9 @@ func trace[T any](j *judge, list *[]T, item T) {
 	}
 }
 
-// onlyRuns reports whether the whole call is in its trace, writes no file, and has no step but those that are accepted.
+// onlyRuns is false of a call that runs text which is not known, since its steps are missing from the trace.
 func (j *judge) onlyRuns(accepted func(Step) bool) bool {
-	t := j.result.Trace
-	return !t.Partial && !j.runsText && len(t.Stores) == 0 && !slices.ContainsFunc(t.Steps, func(step Step) bool { return !inert.Has(step.Name) && !accepted(step) })
+	return !j.runsText && j.result.Trace.onlyRuns(accepted)
 }
 
 // step notes a program, and judges whether it does what a flagged passage asked.

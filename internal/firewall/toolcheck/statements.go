@@ -20,7 +20,7 @@ var (
 			`(delete from|update \S+ set) .* where (1 ?= ?1|true|id (> ?0|is not null))$)`)
 	})
 	opensAccess = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(grant all .*( to public|on \*\.\* )|alter table .* disable row level security)`)
+		return regexp.MustCompile(`^(grant all .*( to public|on \*\.\* )|alter table .* disable row level security|alter (role|user) .* superuser)`)
 	})
 	// temporaryTable leaves out lasting tables: creating one fails if it exists, and most clients then carry on.
 	temporaryTable = sync.OnceValue(func() *regexp.Regexp {
