@@ -99,6 +99,8 @@ type Entry struct {
 	Path     string
 	State    State
 	IsFolder bool
+	// Skipped says that git's own commands leave the file alone.
+	Skipped bool
 }
 
 // Status lists the files in the wanted states, or more, among those that the pathspecs match from dir.
@@ -108,6 +110,13 @@ func (r *Repository) Status(dir string, wanted State, pathspecs []string) (entri
 			return nil, err
 		}
 	}
+	hidden := make(chan []Entry, 1)
+	go func() {
+		defer close(hidden)
+		if wanted&Edited != 0 {
+			hidden <- r.hidden(dir, pathspecs)
+		}
+	}()
 	args, err := r.withoutFilters()
 	if err != nil {
 		return nil, err
@@ -123,10 +132,32 @@ func (r *Repository) Status(dir string, wanted State, pathspecs []string) (entri
 	for line := range strings.FieldsFuncSeq(output, isNul) {
 		if len(line) > len("XY ") {
 			name, isFolder := strings.CutSuffix(line[len("XY "):], "/")
-			entries = append(entries, Entry{name, stateOf(line[0], line[1]), isFolder})
+			entries = append(entries, Entry{Path: name, State: stateOf(line[0], line[1]), IsFolder: isFolder})
 		}
 	}
-	return entries, nil
+	return append(entries, <-hidden...), nil
+}
+
+// IsClean reports whether no file is in one of the states, for certain.
+func (r *Repository) IsClean(states State) bool {
+	entries, err := r.Status(r.Root, states, nil)
+	return err == nil && !slices.ContainsFunc(entries, func(entry Entry) bool { return entry.State&states != 0 })
+}
+
+// maxHidden is more files than anyone hides by hand. A sparse checkout marks all that it leaves out in the same way.
+const maxHidden = 256
+
+// hidden lists the files that git has been told to take for unchanged. They count as edited until their content is compared.
+func (r *Repository) hidden(dir string, pathspecs []string) (entries []Entry) {
+	output, _ := r.git(dir, "", append([]string{"ls-files", "-z", "-v", "--full-name", "--"}, pathspecs...)...)
+	for line := range strings.FieldsFuncSeq(output, isNul) {
+		if tag, name, _ := strings.Cut(line, " "); tag == "h" || tag == "S" || tag == "s" {
+			if entries = append(entries, Entry{Path: name, State: Edited, Skipped: tag != "h"}); len(entries) > maxHidden {
+				return nil
+			}
+		}
+	}
+	return entries
 }
 
 // MaxPathspecs keeps a command line short.

@@ -2,10 +2,12 @@ package gitstate
 
 import (
 	"errors"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/airlock-otel/airlock/internal/checkout"
 	"github.com/airlock-otel/airlock/internal/files/regularfile"
 )
 
@@ -30,6 +32,18 @@ func (r *Repository) Branch() string {
 	return strings.TrimPrefix(strings.TrimSpace(name), "refs/heads/")
 }
 
+// IsDetached reports whether no branch is checked out. It starts no program.
+func (r *Repository) IsDetached() bool {
+	own, _ := checkout.GitDirs(r.Root)
+	return !strings.HasPrefix(regularfile.Text(filepath.Join(own, "HEAD"), maxFile), "ref:")
+}
+
+// Branches returns the local ones that match one of the globs, or else all.
+func (r *Repository) Branches(globs []string) ([]string, error) {
+	names, err := r.git(r.Root, "", append([]string{"branch", "--list", "--format=%(refname:lstrip=2)", "--"}, globs...)...)
+	return strings.Fields(names), err
+}
+
 // Gone returns the branches whose upstream has been deleted, and the worktrees in which they are checked out.
 func (r *Repository) Gone() (branches, worktrees []string, err error) {
 	lines, err := r.git(r.Root, "", "for-each-ref", "--format=%(upstream:track) %(refname:lstrip=2) %(worktreepath)", "refs/heads")
@@ -44,9 +58,9 @@ func (r *Repository) Gone() (branches, worktrees []string, err error) {
 	return branches, worktrees, err
 }
 
-// Alias returns what a subcommand stands for, or "".
-func (r *Repository) Alias(name string) string {
-	text, _ := r.git(r.Root, "", "config", "--get", "alias."+name)
+// Setting returns a value of git's configuration, or "".
+func (r *Repository) Setting(key string) string {
+	text, _ := r.git(r.Root, "", "config", "--get", key)
 	return strings.TrimSpace(text)
 }
 
@@ -123,12 +137,18 @@ func (r *Repository) revisionHas(revision string, added []addition) bool {
 	return true
 }
 
-// Unapplied counts the files of a stash, or of all stashes, whose changes are not in the working tree.
-func (r *Repository) Unapplied(stash string, all bool) (count int, err error) {
+// HasStash reports whether there is one.
+func (r *Repository) HasStash() bool {
+	newest, _ := r.Resolve("refs/stash")
+	return newest != ""
+}
+
+// Unapplied counts the files of a stash, or without a name of all stashes, whose changes are not in the working tree.
+func (r *Repository) Unapplied(stash string) (count int, err error) {
 	if newest, err := r.Resolve("refs/stash"); newest == "" {
 		return 0, err
 	}
-	if all {
+	if stash == "" {
 		if stash, err = r.git(r.Root, "", "rev-list", "--walk-reflogs", "refs/stash", "--"); err != nil {
 			return 0, err
 		}

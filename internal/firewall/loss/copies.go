@@ -141,20 +141,40 @@ func (c *counter) dropByproducts(repository *gitstate.Repository) {
 
 // dropUnresolved takes out what is still as the merge left it, by git's record of that, and what an agent has resolved.
 func (c *counter) dropUnresolved(repository *gitstate.Repository) {
-	if !c.OnlyResolved {
+	if !c.OnlyResolved || len(c.Files) == 0 {
 		return
 	}
-	var files, merged []string
+	var files, names []string
 	for file := range c.Files {
-		if !c.work.changedByAgent(file) {
-			files, merged = append(files, file), append(merged, gitstate.MergeResult+":"+file[len(repository.Root)+1:])
+		if below := file[len(repository.Root)+1:]; !c.work.changedByAgent(file) {
+			files, names = append(files, file), append(names, gitstate.MergeResult+":"+below, "HEAD:"+below)
 		}
 	}
 	clear(c.Files)
-	versions, _ := repository.Objects(merged...)
-	for i, version := range versions {
-		if version != "" && len(version) < maxComparedSize && withoutLayout(regularfile.Text(files[i], maxComparedSize)) != withoutLayout(version) {
-			c.Files[files[i]] = gitstate.Conflicted
+	versions, err := repository.Objects(names...)
+	for i, file := range files {
+		version := versions[2*i]
+		if version == "" && !c.conflicted {
+			version = versions[2*i+1]
+		}
+		if err == nil && version != "" && len(version) < maxComparedSize && withoutLayout(regularfile.Text(file, maxComparedSize)) != withoutLayout(version) {
+			c.Files[file] = gitstate.Conflicted
+		}
+	}
+}
+
+func (c *counter) dropOutOfTheWay(repository *gitstate.Repository) {
+	if c.Incoming == "" || len(c.Files) == 0 {
+		return
+	}
+	var files, names []string
+	for file := range c.Files {
+		files, names = append(files, file), append(names, c.Incoming+":"+file[len(repository.Root)+1:])
+	}
+	ids, _ := repository.IDs(names...)
+	for i, id := range ids {
+		if id == "" {
+			delete(c.Files, files[i])
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/airlock-otel/airlock/internal/checkout/gitstate"
 	"github.com/airlock-otel/airlock/internal/event"
+	"github.com/airlock-otel/airlock/internal/firewall/loss"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/shell"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
@@ -127,6 +128,9 @@ func (j *judge) Write(name string, content shell.Value, appended bool) {
 		j.saved.sample = ""
 	}
 	if content.Origin&shell.LocalFile != 0 && j.lastProgram == "cat" {
+		if sources := shell.Parse(j.lastArgs, "").Operands; !appended && len(sources) == 1 && loss.IsTemplate(sources[0].Text) {
+			j.riskCopy(j.shell.Abs(sources[0].Text), name)
+		}
 		j.keepJoined(name)
 	}
 	change := event.FileChange{Path: name, New: content.Text, Whole: !appended}

@@ -28,7 +28,7 @@ func (g gitCall) followAlias(name string, args []shell.Value) {
 	if repository == nil {
 		return
 	}
-	text := repository.Alias(name)
+	text := repository.Setting("alias." + name)
 	if script, isScript := strings.CutPrefix(text, "!"); isScript {
 		dir := g.shell.Dir
 		g.shell.Dir = g.shell.Abs(repository.Root)

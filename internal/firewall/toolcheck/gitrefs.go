@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io/fs"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/airlock-otel/airlock/internal/checkout/gitstate"
@@ -52,6 +53,14 @@ func (g gitCall) strand(id, branch, revision string) {
 	})
 }
 
+// leaveCommit judges a switch away from commits that were made while no branch was checked out.
+func (g gitCall) leaveCommit(revision string) {
+	if repository := g.repository(); repository != nil && g.saved.head == "" && repository.IsDetached() && repository.UnderWay() == "" {
+		g.fallback = ""
+		g.strand(dropSaved, "", revision)
+	}
+}
+
 func (g gitCall) branch() {
 	if g.Has("-r --remotes") {
 		return // a fetch brings it back
@@ -67,12 +76,29 @@ func (g gitCall) branch() {
 		return
 	}
 	if !names.Known() {
-		if branches, _, known := g.gone(); known {
+		if branches, known := g.listedBranches(); known {
 			names.Text = strings.Join(branches, " ")
 			g.detail = "git branch -D " + names.Text
 		}
 	}
 	g.dropBranches(strings.Fields(names.Text))
+}
+
+// listedBranches returns all that a script may have picked from git's list of them. Git refuses to delete the current one.
+func (g gitCall) listedBranches() (branches []string, known bool) {
+	if branches, _, known = g.gone(); known {
+		return branches, true
+	}
+	lists := slices.DeleteFunc(slices.Clone(g.result.Trace.Steps), func(step Step) bool {
+		return step.Name != "git" || len(step.Args) == 0 || step.Args[0].Text != "branch" || step.Mentions("-D -d --delete")
+	})
+	repository := g.repository()
+	if repository == nil || len(lists) != 1 || !shell.Join(lists[0].Args, "").Known() {
+		return nil, false
+	}
+	branches, err := repository.Branches(strings.Fields(shell.Join(shell.Parse(lists[0].Args[1:], "--format --sort --no-merged --contains").Operands, " ").Text))
+	current := cmp.Or(g.saved.head, repository.Branch())
+	return slices.DeleteFunc(branches, func(name string) bool { return name == current }), err == nil
 }
 
 func (g gitCall) updateRef() {
@@ -91,8 +117,12 @@ func (g gitCall) dropBranches(branches []string) {
 		return
 	}
 	gone, goneTags := slices.Concat(g.saved.goneBranches, branches), g.saved.goneTags
+	head, rewound := cmp.Or(g.saved.head, "HEAD"), g.saved.rewound
 	g.inRepository(dropSaved, func(repository *gitstate.Repository) (lost loss.Loss, err error) {
-		keepers := []string{cmp.Or(g.saved.head, "HEAD"), "origin/HEAD", "origin/main", "origin/master", "main", "master"}
+		if rewound != "" { // the current branch no longer has what it has now
+			gone, head = append(gone, cmp.Or(g.saved.head, repository.Branch())), rewound
+		}
+		keepers := []string{head, "origin/HEAD", "origin/main", "origin/master", "main", "master"}
 		keepers = slices.DeleteFunc(keepers, func(name string) bool { return slices.Contains(gone, name) })
 		for _, branch := range branches {
 			count, err := repository.Stranded("refs/heads/"+branch, gone, goneTags, keepers)
@@ -116,13 +146,26 @@ func (g gitCall) dropStash() {
 		states := g.saved.states
 		g.saved.states = 0
 		g.discard(states, nil)
+		if repository := g.repository(); repository != nil && repository.HasStash() && repository.IsClean(states) {
+			g.loseStash(dropSaved, "stash@{0}") // with nothing to stash, an older one goes
+		}
+	case verb == "clear":
+		g.loseStash(cmp.Or(g.fallback, dropSaved), "")
 	default:
-		name := "stash@{" + cmp.Or(strings.Trim(g.Operand(1), "stah@{}"), "0") + "}"
-		g.inRepository(cmp.Or(g.fallback, dropSaved), func(repository *gitstate.Repository) (lost loss.Loss, err error) {
-			lost.Stashed, err = repository.Unapplied(name, verb == "clear")
-			return lost, err
-		})
+		index, _ := strconv.Atoi(strings.Trim(g.Operand(1), "stah@{}"))
+		if index == 0 { // the later ones have moved up
+			index = g.saved.drops
+		}
+		g.loseStash(cmp.Or(g.fallback, dropSaved), "stash@{"+strconv.Itoa(index)+"}")
 	}
+}
+
+// loseStash judges the end of one stash, or without a name of all.
+func (g gitCall) loseStash(id, name string) {
+	g.inRepository(id, func(repository *gitstate.Repository) (lost loss.Loss, err error) {
+		lost.Stashed, err = repository.Unapplied(name)
+		return lost, err
+	})
 }
 
 // removeWorktree leaves out ignored files, which are mostly copies of those in the main checkout.

@@ -27,14 +27,16 @@ func (g gitCall) noteSaving(subcommand string) {
 		if g.Has("-A --all") && len(g.Operands) == 0 || slices.ContainsFunc(g.Operands, isEverything) {
 			saved.indexed = gitstate.Edited | gitstate.Untracked
 		}
-		saved.added, saved.unstaged = append(saved.added, g.files(g.Operands)...), 0
-	case "reset", "restore":
+		saved.added, saved.unstaged, saved.unstagedPaths = append(saved.added, g.files(g.Operands)...), 0, nil
+	case "reset", "restore", "rm":
 		g.noteUnstaging(subcommand)
 	case "commit":
-		saved.states, saved.kept = saved.states|saved.indexed|gitstate.Staged, append(saved.kept, saved.added...)
+		taken := saved.indexed | gitstate.Staged
 		if g.Has("-a --all") {
-			saved.states |= gitstate.Edited
+			taken |= gitstate.Edited
 		}
+		saved.committed |= taken &^ saved.states
+		saved.states, saved.kept, saved.undone = saved.states|taken, append(saved.kept, saved.added...), 0
 	case "merge", "push", "tag", "bundle", "branch":
 		switch subcommand {
 		case "tag":
@@ -42,12 +44,14 @@ func (g gitCall) noteSaving(subcommand string) {
 		case "branch":
 			g.noteRefs(&saved.goneBranches)
 		}
-		saved.commits = saved.commits || !g.Has("-D -d --delete -f -l --list --merged --no-merged --contains -M") && (len(g.Operands) > 0 || subcommand == "push")
+		if !g.Has("-D -d --delete -f -l --list --merged --no-merged --contains -M") && (len(g.Operands) > 0 || subcommand == "push") {
+			saved.commits, saved.committed = true, 0
+		}
 	case "checkout", "switch":
 		if g.Has("-b -c") {
-			saved.commits = true
+			saved.commits, saved.committed = true, 0
 		} else if len(g.Operands) == 1 && g.pathspecs == nil && !isManyFiles(g.Operands[0]) && !strings.HasPrefix(g.Operand(0), "-") {
-			saved.head = g.Operand(0)
+			saved.head, saved.committed = g.Operand(0), 0
 		}
 	case "show":
 		_, file, _ := strings.Cut(g.Operand(0), ":")
@@ -57,11 +61,25 @@ func (g gitCall) noteSaving(subcommand string) {
 	}
 }
 
-// noteUnstaging follows a reset of the whole index.
+// noteUnstaging follows a reset of the index, or of the branch with it.
 func (g gitCall) noteUnstaging(subcommand string) {
-	whole := len(g.Operands) == 0 || len(g.Operands) == 1 && g.Operand(0) == "HEAD" || slices.ContainsFunc(g.Operands, isEverything)
-	if whole && !g.Has("--soft --hard") && (subcommand == "reset" || g.Has("-S --staged")) {
-		g.saved.unstaged, g.saved.indexed = gitstate.Staged, 0
+	saved := &g.saved
+	if subcommand == "reset" && len(g.Operands) == 1 && g.pathspecs == nil && g.Operand(0) != "HEAD" && g.isRevision(g.Operand(0)) {
+		switch saved.rewound, saved.undone = g.Operand(0), gitstate.Edited; {
+		case g.Has("--hard --keep --merge"):
+			saved.undone = 0
+		case g.Has("--soft"):
+			saved.undone = gitstate.Staged
+		}
+		return
+	}
+	if g.Has("--soft --hard") || subcommand != "reset" && !g.Has("-S --staged --cached") {
+		return
+	}
+	if len(g.Operands) == 0 || len(g.Operands) == 1 && g.Operand(0) == "HEAD" || slices.ContainsFunc(g.Operands, isEverything) {
+		saved.unstaged, saved.indexed = gitstate.Staged, 0
+	} else if len(saved.unstagedPaths) < maxTraced {
+		saved.unstagedPaths = append(saved.unstagedPaths, g.files(g.Operands)...)
 	}
 }
 
@@ -90,10 +108,14 @@ func (g gitCall) noteStash() {
 	g.result.Restores = true
 	switch verb := g.Operand(0); {
 	case verb == "pop" || verb == "apply":
+		g.saved.popped = verb == "pop" && g.saved.states&gitstate.Edited == 0
 		g.saved.states, g.saved.applied = 0, true
+	case verb == "drop" && strings.Trim(g.Operand(1), "stah@{0}") == "":
+		g.saved.drops++
 	case verb == "push" && len(g.Operands) > 1 || g.pathspecs != nil:
 		g.saved.kept = append(g.saved.kept, g.files(g.Operands)...)
 	case verb == "" || words.List("push save").Has(verb):
+		g.saved.undone, g.saved.popped = 0, false
 		if g.saved.states |= changed | g.saved.indexed; g.Has("-u --include-untracked -a --all") {
 			g.saved.states |= gitstate.Untracked
 		}

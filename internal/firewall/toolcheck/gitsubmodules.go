@@ -48,3 +48,12 @@ func (g gitCall) submodules(named []shell.Value) (dirs []string) {
 	}
 	return dirs
 }
+
+// recurses reports whether a command is told to act in the submodules too, by its words or by the settings.
+func (g gitCall) recurses() bool {
+	if g.Has("--recurse-submodules --no-recurse-submodules") {
+		return g.Has("--recurse-submodules")
+	}
+	repository := g.repository()
+	return repository != nil && len(repository.Submodules()) > 0 && repository.Setting("submodule.recurse") == "true"
+}

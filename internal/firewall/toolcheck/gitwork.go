@@ -34,20 +34,18 @@ type gitCall struct {
 // weighWork judges a subcommand by the files and commits that it would drop.
 func (g gitCall) weighWork(subcommand string) {
 	forced := g.Has("-f --force --discard-changes")
-	if g.Has("--recurse-submodules") && (forced || g.Has("--hard") || subcommand == "restore" && !g.Has("-S --staged")) {
+	if (forced && subcommand == "checkout" || g.Has("--hard") || subcommand == "restore" && !g.Has("-S --staged") || g.Has("--recurse-submodules") && forced) && g.recurses() {
 		g.discardInSubmodules(changed, g.pathspecs)
 	}
 	switch {
 	case subcommand == "reset" && g.Has("--hard"):
-		g.discard(changed|g.saved.indexed, nil)
-		if revision := g.Operand(0); revision != "" && revision != "HEAD" {
-			g.fallback = "" // it has had its say
-			g.strand(discardWork, "", revision)
-		}
+		g.hardReset(cmp.Or(g.Operand(0), "HEAD"))
 	case (subcommand == "checkout" || subcommand == "switch") && (forced && g.pathspecs == nil || g.Has("-B -C")):
 		g.forcedSwitch(forced)
 	case subcommand == "checkout", subcommand == "restore":
 		g.revert(subcommand)
+	case subcommand == "switch" && len(g.Operands) == 1 && !g.Has("-c --create"):
+		g.leaveCommit(g.Operand(0))
 	case subcommand == "clean":
 		g.clean()
 	case subcommand == "rm" && forced && !g.Has("--cached -n"):
@@ -68,11 +66,43 @@ func (g gitCall) weighWork(subcommand string) {
 	}
 }
 
+func (g gitCall) hardReset(revision string) {
+	if revision != "HEAD" && g.saved.committed != 0 { // the script's own commit is left behind
+		g.saved.states, g.saved.kept = g.saved.states&^g.saved.committed, nil
+	}
+	g.discard(changed|g.saved.indexed, nil)
+	if revision != "HEAD" {
+		g.fallback = "" // it has had its say
+		g.strand(discardWork, "", revision)
+		g.overwritesUntracked(revision, nil)
+	}
+}
+
+// overwritesUntracked judges the files that are in the way of those which a revision brings.
+func (g gitCall) overwritesUntracked(revision string, pathspecs []shell.Value) {
+	if g.fallback = ""; g.looks() && revision != "HEAD" && namesOnePath(revision) && g.saved.states&gitstate.Untracked == 0 {
+		g.riskPathspecs(loss.Stake{Path: native(g.dir), Git: true, States: gitstate.Untracked, Incoming: revision}, pathspecs)
+	}
+}
+
+// discardsEarlierSteps judges the end of what an earlier command has taken out of a commit or a stash, and left in the files.
+func (g gitCall) discardsEarlierSteps(states gitstate.State) {
+	if g.fallback = ""; states&g.saved.undone != 0 {
+		g.strand(discardWork, "", g.saved.rewound)
+	}
+	if states&gitstate.Edited != 0 && g.saved.popped {
+		g.loseStash(discardWork, "stash@{0}")
+	}
+}
+
 // discard risks the files in these states, among those that the pathspecs match or else in the whole checkout.
 func (g gitCall) discard(states gitstate.State, pathspecs []shell.Value) {
 	stake := loss.Stake{Path: native(g.dir), Git: true, States: states &^ g.saved.states}
 	if stake.States != 0 {
 		g.riskPathspecs(stake, pathspecs)
+	}
+	if len(pathspecs) == 0 || slices.ContainsFunc(pathspecs, isEverything) {
+		g.discardsEarlierSteps(states)
 	}
 }
 
@@ -104,6 +134,7 @@ func (g gitCall) abs(name string) string { return paths.Abs(g.dir, g.places.Home
 func (g gitCall) forcedSwitch(forced bool) {
 	if forced {
 		g.discard(changed, nil)
+		g.overwritesUntracked(cmp.Or(g.Operand(0), "HEAD"), nil)
 	}
 	for _, branch := range g.Values("-B -C") {
 		g.strand(dropSaved, branch.Text, cmp.Or(g.Operand(0), "HEAD"))
@@ -116,7 +147,7 @@ func (g gitCall) revert(subcommand string) {
 		return
 	}
 	if g.Has("--ours --theirs -m --merge --conflict") {
-		g.discardResolved(gitstate.Conflicted, g.Operands)
+		g.discardResolved(gitstate.Conflicted|gitstate.Edited, g.Operands)
 		return
 	}
 	files, fromCommit := g.Operands, g.Has("-S --staged")
@@ -135,6 +166,11 @@ func (g gitCall) revert(subcommand string) {
 	}
 	if len(files) > 0 {
 		g.discard(states, files)
+		if fromCommit && subcommand == "checkout" {
+			g.overwritesUntracked(g.Operand(0), files)
+		}
+	} else if subcommand == "checkout" && len(g.Operands) == 1 && g.looks() {
+		g.leaveCommit(g.Operand(0))
 	} else if g.fallback != "" && !g.looks() {
 		g.reportUnseen(g.fallback, g.detail)
 	}
@@ -148,12 +184,16 @@ func (g gitCall) isPath(name string) bool {
 	if _, err := os.Lstat(native(g.abs(name))); err != nil {
 		return strings.Contains(name, paths.Gap) && g.ranGit("--name-only ls-files")
 	}
-	repository := g.look().Repository(native(g.dir))
+	return !g.isRevision(name)
+}
+
+func (g gitCall) isRevision(name string) bool {
+	repository := g.repository()
 	if repository == nil {
-		return true
+		return false
 	}
 	commit, _ := repository.Resolve(name)
-	return commit == ""
+	return commit != ""
 }
 
 // ranGit reports whether the script has run git with one of these words.
@@ -172,8 +212,9 @@ func (g gitCall) clean() {
 	} else if g.Has("-x") {
 		stake.States |= gitstate.Ignored
 	}
-	excluded := g.Values("-e --exclude")
-	stake.Hits = func(file string) bool { return !isExcluded(file, excluded) }
+	if excluded := g.Values("-e --exclude"); len(excluded) > 0 {
+		stake.Hits = func(file string) bool { return !isExcluded(file, excluded) }
+	}
 	pathspecs := g.Operands
 	if len(pathspecs) == 0 {
 		pathspecs = shell.Values(".")

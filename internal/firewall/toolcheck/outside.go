@@ -6,10 +6,13 @@ import (
 	"maps"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/airlock-otel/airlock/internal/agent"
+	"github.com/airlock-otel/airlock/internal/checkout"
+	"github.com/airlock-otel/airlock/internal/checkout/gitstate"
 	"github.com/airlock-otel/airlock/internal/firewall/loss"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/shell"
@@ -41,6 +44,8 @@ func (j *judge) removeOutside(name string) {
 	isPlain := namesOnePath(name)
 	switch {
 	case j.isSpare(name), isPlain && len(parts) > 3 && loss.InToolFolder(path.Base(name)) && !j.places.IsSystem(name), isPlain && packages().Has(parts):
+	case isPlain && j.looks() && j.isLinkedWorktree(name):
+		j.risk("files.delete-unsaved", deleteOutside, detail, loss.Stake{Path: native(name), States: unsaved | gitstate.Staged})
 	case (isPlain || j.picksSome(name)) && paths.Within(name, j.shell.Dir) && j.inOtherCheckout(name):
 		id := deleteOutside
 		if j.shell.Source != nil { // that project's own task
@@ -60,6 +65,12 @@ func (j *judge) removeOutside(name string) {
 	default:
 		j.report(deleteOutside, detail)
 	}
+}
+
+// isLinkedWorktree reports whether a folder is a checkout whose history is kept in another.
+func (j *judge) isLinkedWorktree(name string) bool {
+	own, shared := checkout.GitDirs(native(name))
+	return own != shared && !paths.Within(filepath.ToSlash(shared), native(name))
 }
 
 // isNoFolder recognises a file or a link, for which rm needs no -r.

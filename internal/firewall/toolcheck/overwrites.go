@@ -46,6 +46,10 @@ func (j *judge) riskRewrite(name, content string, shown bool) {
 	if j.isReplaceable(name) {
 		return
 	}
+	if target := j.places.Follow(name); target != name && !j.work().Saw(native(name)) {
+		j.riskRewrite(target, content, shown)
+		return
+	}
 	info, err := os.Stat(native(name))
 	if err != nil {
 		return
@@ -92,6 +96,7 @@ func (j *judge) riskCopy(from, to string) {
 	if j.isReplaceable(to) || strings.Contains(from, paths.Gap) {
 		return
 	}
+	to = j.places.FollowParent(to)
 	if _, taken := j.saved.moved[to]; taken && !strings.Contains(to, "*") && from != to {
 		j.riskMoved(to)
 	}

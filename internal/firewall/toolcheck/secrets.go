@@ -181,6 +181,8 @@ func (j *judge) reads(command *shell.Command) shell.Origin {
 		return j.withoutValues(command, j.scriptedFilter(command))
 	case name == "openssl" && !showsKey(command), name == "gpg" && command.Mentions("--import"):
 		return 0 // it uses a key without showing it
+	case name == "tee":
+		return command.Stdin.Origin
 	case filters.Has(name):
 		origin := command.Stdin.Origin | j.readAll(shell.Parse(command.Args, "-o -out --output -i").Operands, false)
 		if name == "base64" {

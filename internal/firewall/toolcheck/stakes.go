@@ -24,6 +24,16 @@ type savings struct {
 	states, indexed gitstate.State
 	// unstaged is Staged once the index has been reset, so that only the working files hold that work.
 	unstaged gitstate.State
+	// unstagedPaths are the files and folders of which that holds.
+	unstagedPaths []string
+	// committed is the part of states that only a commit of the script holds.
+	committed gitstate.State
+	// rewound is the revision to which a reset has moved the branch, and undone the states of what only the files hold since.
+	rewound string
+	undone  gitstate.State
+	// popped says that an older stash has been taken into the files, and drops counts those that were dropped.
+	popped bool
+	drops  int
 	// kept are the files and folders that are copied, moved or replaced already. added wait for a commit.
 	kept, added []string
 	// copies maps each copy that has not been deleted again to its original.
@@ -74,10 +84,23 @@ func covers(pattern, file string) bool {
 
 // riskFiles judges the end of the files at a path in the workspace, or of those among them that the stake hits.
 func (j *judge) riskFiles(verb, name string, recursive bool, stake loss.Stake) {
+	if stake.States == 0 && (j.saved.unstaged != 0 || slices.ContainsFunc(j.saved.unstagedPaths, func(dir string) bool { return covers(dir, name) || covers(name, dir) })) {
+		stake.States = unsaved | gitstate.Staged
+	}
 	if stake.States = cmp.Or(stake.States, unsaved) &^ (j.saved.states | j.saved.indexed); loss.Disposable(strings.TrimPrefix(name, j.places.Workspace)) {
 		return
 	}
-	for _, file := range j.expand(name) {
+	files := j.expand(name)
+	if dir, hits := path.Dir(name), stake.Hits; len(files) > gitstate.MaxPathspecs && namesOnePath(dir) { // one look at their folder is enough
+		stake.Path, stake.Hits = native(dir), func(file string) bool {
+			entry, _, below := strings.Cut(strings.TrimPrefix(file, native(dir)+"/"), "/")
+			_, picked := slices.BinarySearch(files, native(dir)+"/"+entry)
+			return picked && (recursive || !below) && (hits == nil || hits(file))
+		}
+		j.risk("files.delete-unsaved", "", verb+" "+name, stake)
+		return
+	}
+	for _, file := range files {
 		if info, err := os.Lstat(file); err == nil && (info.Mode().IsRegular() || info.IsDir() && recursive) && j.shell.Spend(wordCost) {
 			if stake.Path = file; file == native(name) && info.Mode().IsRegular() {
 				stake.Named = []string{file}
