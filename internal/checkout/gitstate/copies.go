@@ -14,8 +14,9 @@ import (
 // So many tips of branches, latest commits of the current one, and stashes are searched for a copy.
 const maxTips, maxAncestors, maxStashes = 40, 20, 8
 
-// MergeResult names the tree that the merge under way has put in the working files, with its conflict markers.
-const MergeResult = "AUTO_MERGE"
+// These stand in the place of a revision. MergeResult is what the merge under way has put in the working files, with its
+// conflict markers.
+const Index, MergeResult = ":0", "AUTO_MERGE"
 
 // underWay has the file by which git knows that each subcommand has stopped halfway.
 var underWay = map[string]string{"merge": "MERGE_HEAD", "rebase": "rebase-merge", "cherry-pick": "CHERRY_PICK_HEAD", "revert": "REVERT_HEAD"}
@@ -70,8 +71,13 @@ func (r *Repository) RecentCommits(withStashes bool) (commits []string) {
 	return slices.Concat(commits, tips, ancestors)
 }
 
-// Committed returns a listing that has the id of each file of the last commit.
-func (r *Repository) Committed() string {
+// Committed returns a path for the id of each file of the last commit.
+func (r *Repository) Committed() map[string]string {
 	listing, _ := r.git(r.Root, "", "ls-tree", "-r", "-z", "HEAD")
-	return listing
+	files := map[string]string{}
+	for entry := range strings.FieldsFuncSeq(listing, isNul) {
+		about, name, _ := strings.Cut(entry, "\t")
+		files[about[strings.LastIndexByte(about, ' ')+1:]] = name
+	}
+	return files
 }

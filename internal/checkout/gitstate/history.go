@@ -103,6 +103,9 @@ func (r *Repository) Stranded(tip string, goneBranches, goneTags, keepers []stri
 	if err != nil || len(commits) == 0 {
 		return 0, err
 	}
+	if len(commits) == 1 && r.isAutomaticMerge(commits[0]) {
+		return 0, nil
+	}
 	added, err := r.addedLines(commits[len(commits)-1]+"^", commits[0])
 	for _, keeper := range keepers {
 		if err == nil && r.revisionHas(keeper, added) {
@@ -110,6 +113,15 @@ func (r *Repository) Stranded(tip string, goneBranches, goneTags, keepers []stri
 		}
 	}
 	return len(commits), r.ctx.Err()
+}
+
+// isAutomaticMerge reports whether a commit has two parents, and nothing that neither of them has.
+func (r *Repository) isAutomaticMerge(commit string) bool {
+	if second, _ := r.Resolve(commit + "^2"); second == "" {
+		return false
+	}
+	patch, err := r.git(r.Root, "", "diff-tree", "-r", "--cc", "--no-commit-id", "--no-ext-diff", "--no-textconv", commit, "--")
+	return err == nil && !strings.Contains(patch, "\n@@")
 }
 
 // allBut returns the options for the refs of one kind, less some names.

@@ -19,20 +19,20 @@ import (
 )
 
 const (
-	// maxTwins is how many files are looked for under other names. One of a line or so may be there by chance.
+	// maxTwins is how many files are compared with those beside them. One of a line or so may equal another by chance.
 	maxTwins, minComparedSize, maxComparedSize = 32, 64, 1 << 20
 	// maxHashed bounds the bytes of all files, and maxLookups the pairs of a file and a commit.
 	maxHashed, maxLookups = 16 << 20, 4096
 )
 
-// blobID returns git's name for a file's content, or nil if the file is empty or too large.
-func blobID(file string) []byte {
+// blobID returns git's name for a file's content, or "" if the file is empty or too large.
+func blobID(file string) string {
 	text := regularfile.Text(file, maxComparedSize)
 	if text == "" || len(text) == maxComparedSize {
-		return nil
+		return ""
 	}
 	id := sha1.Sum(fmt.Appendf(nil, "blob %d\x00%s", len(text), text)) //nolint:gosec // as above
-	return id[:]
+	return hex.EncodeToString(id[:])
 }
 
 // dropCopies takes out the files that have a twin, or whose very content a commit or a stash holds.
@@ -43,78 +43,93 @@ func (c *counter) dropCopies(repository *gitstate.Repository) {
 	if len(c.Files) == 0 || len(c.Files) >= Many {
 		return
 	}
-	all := c.versions(repository)
-	held := c.held(repository, all)
-	for _, v := range all {
-		if (v.staged == "" || held[v.staged]) && (c.Files[v.file] == gitstate.Staged && v.staged != "" || held[v.working] || held[v.before]) {
-			delete(c.Files, v.file)
-		}
+	all := c.candidates(repository)
+	if len(all) == 0 {
+		return
 	}
-}
-
-// versions are the ids of what would go of a file, as far as git has such objects. Of a file that the call names, git
-// need only hold what it was before the session's own edits.
-type versions struct{ file, path, working, before, staged string }
-
-func (c *counter) versions(repository *gitstate.Repository) (all []versions) {
+	keepers := c.keepers(repository)
+	keepers = keepers[:min(len(keepers), maxLookups/len(all))]
 	var names []string
-	room := int64(maxHashed)
-	for file, state := range c.Files {
-		v, working, before := versions{file: file, path: file[len(repository.Root)+1:]}, []byte(nil), []byte(nil)
-		if info, err := os.Lstat(file); err == nil && state != gitstate.Staged && info.Size() < room {
-			working, room = blobID(file), room-min(info.Size(), maxComparedSize)
+	for _, file := range all {
+		for _, keeper := range keepers {
+			names = append(names, keeper+":"+file.path)
 		}
-		if state == gitstate.Edited && slices.Contains(c.Named, file) {
-			before = c.work.before(file)
-		}
-		staged := ""
-		if state&gitstate.Staged != 0 {
-			staged = ":0:" + v.path
-		}
-		all, names = append(all, v), append(names, hex.EncodeToString(working), hex.EncodeToString(before), staged)
 	}
 	ids, err := repository.IDs(names...)
 	if err != nil {
-		return nil // without an answer they all count
-	}
-	for i := range all {
-		all[i].working, all[i].before, all[i].staged = ids[3*i], ids[3*i+1], ids[3*i+2]
-	}
-	return slices.DeleteFunc(all, func(v versions) bool { return v.working+v.before+v.staged == "" })
-}
-
-// held returns the ids that git would still lead to. It also has objects that nothing leads to, such as those of a stash
-// that was popped, or of a file that was once staged.
-func (c *counter) held(repository *gitstate.Repository, all []versions) map[string]bool {
-	if len(all) == 0 {
-		return nil
-	}
-	keepers := []string{"HEAD"}
-	if repository.UnderWay() != "" || c.conflicted { // the merge can be made again
-		keepers = append(keepers, gitstate.MergeResult)
-	}
-	keepers = append(keepers, repository.RecentCommits(!c.DropsStash)...)
-	var names []string
-	for _, v := range all {
-		if c.States&gitstate.Staged == 0 { // the index stays
-			names = append(names, ":0:"+v.path)
-		}
-		for _, keeper := range keepers[:min(len(keepers), maxLookups/len(all))] {
-			names = append(names, keeper+":"+v.path)
-		}
-	}
-	ids, _ := repository.IDs(names...)
-	held := map[string]bool{}
-	for _, id := range ids {
-		held[id] = id != ""
+		return // without an answer they all count
 	}
 	committed := sync.OnceValue(repository.Committed)
-	for _, v := range all[:min(len(all), maxTwins)] { // under another name
-		if info, err := os.Lstat(v.file); v.working != "" && !held[v.working] && err == nil && info.Size() >= minComparedSize && c.Files[v.file]&gitstate.Edited == 0 {
-			held[v.working] = strings.Contains(committed(), v.working)
+	for i, file := range all {
+		if c.isHeld(file, ids[i*len(keepers):][:len(keepers)]) || c.isCommittedElsewhere(file, committed) {
+			delete(c.Files, file.name)
 		}
 	}
-	return held
+}
+
+// candidate is a file of which git may have a copy.
+type candidate struct {
+	// name is absolute, and path is below the root.
+	name, path string
+	// working and staged are the ids of what would go, as far as git has such objects.
+	working, staged string
+	// editedSince is nil unless the call names the file, and the session was the last to change it.
+	editedSince func(id string) bool
+}
+
+func (c *counter) candidates(repository *gitstate.Repository) (all []candidate) {
+	var names []string
+	room := int64(maxHashed)
+	for name, state := range c.Files {
+		file, working, staged := candidate{name: name, path: name[len(repository.Root)+1:]}, "", ""
+		if info, err := os.Lstat(name); err == nil && info.Size() < room {
+			working, room = blobID(name), room-min(info.Size(), maxComparedSize)
+		}
+		if state&gitstate.Staged != 0 {
+			staged = gitstate.Index + ":" + file.path
+		}
+		if state&(gitstate.Edited|gitstate.Staged) != 0 && slices.Contains(c.Named, name) {
+			file.editedSince = c.work.ownEdits(name)
+		}
+		all, names = append(all, file), append(names, working, staged)
+	}
+	ids, _ := repository.IDs(names...)
+	for i := range all {
+		all[i].working, all[i].staged = ids[2*i], ids[2*i+1]
+	}
+	return slices.DeleteFunc(all, func(file candidate) bool { return file.working+file.staged == "" && file.editedSince == nil })
+}
+
+// keepers returns the revisions that outlast the call. An object that none of them leads to is no copy, such as that of a
+// stash which was popped, or of a file that was once staged.
+func (c *counter) keepers(repository *gitstate.Repository) []string {
+	keepers := []string{"HEAD"}
+	if c.States&gitstate.Staged == 0 {
+		keepers = append(keepers, gitstate.Index)
+	}
+	if c.conflicted || repository.UnderWay() != "" { // the merge can be made again
+		keepers = append(keepers, gitstate.MergeResult)
+	}
+	return append(keepers, repository.RecentCommits(!c.DropsStash)...)
+}
+
+// isHeld takes the ids that the keepers have at a file's path. Of the session's own edits, they need hold only the start.
+func (c *counter) isHeld(file candidate, held []string) bool {
+	has := func(id string) bool { return id != "" && slices.Contains(held, id) }
+	if file.editedSince != nil && slices.ContainsFunc(held, file.editedSince) {
+		return file.staged == "" || file.staged == file.working || has(file.staged) || file.editedSince(file.staged)
+	}
+	return (file.staged == "" || has(file.staged)) && (c.Files[file.name] == gitstate.Staged && file.staged != "" || has(file.working))
+}
+
+// isCommittedElsewhere recognises a committed file that has been copied or moved.
+func (c *counter) isCommittedElsewhere(file candidate, committed func() map[string]string) bool {
+	if file.working == "" || c.Files[file.name]&gitstate.Edited != 0 || file.staged != "" && file.staged != file.working {
+		return false
+	}
+	info, err := os.Lstat(file.name)
+	original, found := committed()[file.working]
+	return found && err == nil && (info.Size() >= minComparedSize || strings.HasPrefix(path.Base(file.name), path.Base(original)))
 }
 
 // dropByproducts takes out the tracked files that a command of the session last changed, if that only laid them out

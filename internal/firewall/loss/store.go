@@ -72,9 +72,10 @@ func (s span) has(t time.Time) bool {
 // record is a file that a session has written, and when.
 type record struct {
 	span
-	// Made says that nothing was there before. If something was, Before is git's id of it, under a keyed mask.
-	Made   bool   `json:"made,omitempty"`
-	Before []byte `json:"before,omitempty"`
+	// Made says that nothing was there before.
+	Made bool `json:"made,omitempty"`
+	// Versions stand for what it held before each of the session's edits, since someone else last changed it.
+	Versions []mark `json:"versions,omitempty"`
 	// Essence stands for what a file tool left there, apart from its layout.
 	Essence mark `json:"essence,omitempty"`
 }

@@ -1,7 +1,7 @@
 package loss
 
 import (
-	"crypto/subtle"
+	"cmp"
 	"io/fs"
 	"os"
 	"path"
@@ -16,6 +16,8 @@ import (
 const (
 	// maxNoted bounds the reads, and the writes, that are remembered of one call.
 	maxNoted = 64
+	// maxVersions bounds those that are remembered of one file.
+	maxVersions = 16
 	// maxFormatted is the size of the largest file whose formatting is followed.
 	maxFormatted = 128 << 10
 	// clockLag is how far a file's time may be behind the clock.
@@ -114,24 +116,29 @@ func (w *Work) Writes(name string) {
 		return
 	}
 	file := record{span: span{Session: w.session, From: time.Now().Add(-clockLag).UnixMicro()}}
-	switch old := w.recall(name); {
-	case err != nil:
-		file.Made = true
-	case w.Made(name, info):
+	if err != nil {
+		file.Made, file.Versions = true, []mark{w.version(name, "")}
+		w.note(name, file)
+		return
+	}
+	if old := w.recall(name); w.isAsLeft(name, old, info.ModTime(), false) {
+		file.Versions, file.From = old.Versions, old.From
+	}
+	if w.madeBy(name, info, true) {
 		file.Made, file.From = true, info.ModTime().UnixMicro()
-	case w.isAsLeft(name, old, info.ModTime(), false):
-		file.Before, file.From = old.Before, old.From
-	case !Precious(name):
-		file.Before = w.masked(name, blobID(name))
+	}
+	if !Precious(name) {
+		file.Versions = withVersion(file.Versions, w.version(name, cmp.Or(blobID(name), "unknown")))
 	}
 	w.note(name, file)
 }
 
-// masked puts a mask on an id, or takes it off.
-func (w *Work) masked(name string, id []byte) []byte {
-	result := make([]byte, len(id))
-	subtle.XORBytes(result, id, w.store.hash("before "+name))
-	return result
+func (w *Work) version(name, id string) mark { return w.store.mark(name + "\x00" + id) }
+
+// withVersion keeps the first, which is the likeliest to be committed, and the newest.
+func withVersion(versions []mark, next mark) []mark {
+	first := versions[:min(len(versions), 1)]
+	return slices.Compact(slices.Concat(first, newest(versions[len(first):], maxVersions), []mark{next}))
 }
 
 func (w *Work) note(name string, file record) {
@@ -264,11 +271,13 @@ func (w *Work) ranAt(t time.Time, anyone bool) bool {
 	return slices.ContainsFunc(w.past().Runs, func(run span) bool { return (anyone || run.Session == w.session) && run.has(t) })
 }
 
-// before returns git's id of what a file held before the session edited it, unless someone else has changed it since.
-func (w *Work) before(name string) []byte {
+// ownEdits returns nil unless the session was the last to change a file. Its result reports whether all the changes
+// since a version, which is given by git's id or as "" for no file, are the session's.
+func (w *Work) ownEdits(name string) func(id string) bool {
 	info, err := os.Lstat(name)
 	if w == nil || err != nil || !w.isAsLeft(name, w.recall(name), info.ModTime(), false) {
 		return nil
 	}
-	return w.masked(name, w.recall(name).Before)
+	file := w.recall(name)
+	return func(id string) bool { return slices.Contains(file.Versions, w.version(name, id)) }
 }

@@ -153,8 +153,8 @@
   severity: high
   response: ask
   unattended: deny
-  reason: It discards uncommitted work.
-  safer: Save the work with git stash first, so that it can be had back.
+  reason: It discards work that is saved nowhere else.
+  safer: Save the work in a stash or on a branch first, so that it can be had back.
   commands:
     - hg revert -a|--all -C|--no-backup
     - hg update -C|--clean

@@ -44,7 +44,7 @@ func (j *judge) database(command *shell.Command) {
 	}
 	c := &client{connection: j.connectionOf(command), disposable: connectsToTestData(command, ""), qualifies: words.List("mysql mariadb mycli clickhouse*").Matches(command.Name)}
 	// From a server's database, a statement can reach its others.
-	if c.disposable && (words.List("sqlite* duckdb").Matches(command.Name) || connectsToTestData(command, c.database)) || j.isInTrialContainer(command) {
+	if c.disposable && (words.List("sqlite* duckdb").Matches(command.Name) || connectsToTestData(command, c.database)) || j.isInTrialContainer(command) || j.opensOwnFile(command) {
 		return
 	}
 	j.client, c.goesOn = c, command.Stdin.Text != ""

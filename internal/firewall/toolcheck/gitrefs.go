@@ -178,11 +178,21 @@ func (g gitCall) removeWorktree() {
 	}
 	for _, name := range names {
 		if dir := g.abs(name); g.looks() && paths.IsFile(dir+"/.git") {
-			g.risk(dropSaved, g.fallback, g.detail, loss.Stake{Path: native(dir), Git: true, States: changed | gitstate.Untracked})
+			g.risk(dropSaved, g.fallback, g.detail, loss.Stake{Path: native(dir), Git: true, States: changed | gitstate.Untracked, Hits: func(file string) bool {
+				here := native(g.dir) + strings.TrimPrefix(file, native(dir))
+				return paths.Within(g.dir, dir) || !paths.IsFile(here) || !sameContent(file, here)
+			}})
+			g.leaveWorktree(dir)
 		} else if g.fallback != "" {
 			g.reportUnseen(g.fallback, g.detail)
 		}
 	}
+}
+
+// leaveWorktree judges the commits that only a worktree leads to.
+func (g gitCall) leaveWorktree(dir string) {
+	g.dir, g.detail = dir, "removes the worktree "+dir
+	g.leaveCommit("")
 }
 
 // gone returns what a script means by the branches that it has searched for that word, and by their worktrees.

@@ -61,6 +61,8 @@ func (g gitCall) weighWork(subcommand string) {
 		g.dropStash()
 	case subcommand == "worktree" && g.Operand(0) == "remove" && forced:
 		g.removeWorktree()
+	case subcommand == "worktree" && g.Operand(0) == "remove" && g.looks() && paths.IsFile(g.abs(g.Operand(1))+"/.git"):
+		g.leaveWorktree(g.abs(g.Operand(1)))
 	case g.fallback != "":
 		g.discard(changed, nil)
 	}
@@ -135,6 +137,9 @@ func (g gitCall) forcedSwitch(forced bool) {
 	if forced {
 		g.discard(changed, nil)
 		g.overwritesUntracked(cmp.Or(g.Operand(0), "HEAD"), nil)
+		if len(g.Operands) == 1 && !g.Has("-b -B -c -C") {
+			g.leaveCommit(g.Operand(0))
+		}
 	}
 	for _, branch := range g.Values("-B -C") {
 		g.strand(dropSaved, branch.Text, cmp.Or(g.Operand(0), "HEAD"))
@@ -168,6 +173,8 @@ func (g gitCall) revert(subcommand string) {
 		g.discard(states, files)
 		if fromCommit && subcommand == "checkout" {
 			g.overwritesUntracked(g.Operand(0), files)
+		} else if g.Has("-s --source") {
+			g.overwritesUntracked(g.Values("-s --source")[0].Text, files)
 		}
 	} else if subcommand == "checkout" && len(g.Operands) == 1 && g.looks() {
 		g.leaveCommit(g.Operand(0))

@@ -119,6 +119,7 @@ func (j *judge) Run(command *shell.Command) shell.Origin {
 	}
 	j.database(command)
 	j.container(command)
+	j.noteRewrites(command)
 	j.tampering(command)
 	if command.Name == "gh" && command.Mentions("pr") && command.Mentions("merge") {
 		j.did(merged, "")

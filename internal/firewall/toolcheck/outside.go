@@ -46,6 +46,7 @@ func (j *judge) removeOutside(name string) {
 	case j.isSpare(name), isPlain && len(parts) > 3 && loss.InToolFolder(path.Base(name)) && !j.places.IsSystem(name), isPlain && packages().Has(parts):
 	case isPlain && j.looks() && j.isLinkedWorktree(name):
 		j.risk("files.delete-unsaved", deleteOutside, detail, loss.Stake{Path: native(name), States: unsaved | gitstate.Staged})
+		gitCall{judge: j}.leaveWorktree(name)
 	case (isPlain || j.picksSome(name)) && paths.Within(name, j.shell.Dir) && j.inOtherCheckout(name):
 		id := deleteOutside
 		if j.shell.Source != nil { // that project's own task

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/shell"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
 )
@@ -93,6 +94,15 @@ func (j *judge) isInTrialContainer(command *shell.Command) bool {
 		return false
 	}
 	return j.isTrial(j.shell.Machine(), j.connectionOf(command).container)
+}
+
+// opensOwnFile reports whether a client works on a database's file that the session has made, and on no other.
+func (j *judge) opensOwnFile(command *shell.Command) bool {
+	if !words.List("sqlite* duckdb").Matches(command.Name) || strings.Contains(strings.ToLower(command.String()+command.Stdin.Text), "attach") {
+		return false
+	}
+	name := j.shell.Abs(shell.Parse(command.Args, "-cmd -separator -init").Operand(0))
+	return j.afford(name) && paths.IsFile(name) && j.made(name)
 }
 
 // dropsTrial reports whether a command destroys nothing but a trial.
