@@ -4,11 +4,13 @@ package setup
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/airlock-otel/airlock/e2e/harness"
 	"github.com/airlock-otel/airlock/internal/agent/agents"
 	"github.com/airlock-otel/airlock/internal/agent/copilotcli"
 	"github.com/airlock-otel/airlock/internal/agent/geminicli"
@@ -36,6 +38,21 @@ func TestAFileStaysTheUsersWhenAnAgentRewritesIt(t *testing.T) {
 
 		assert.FileExists(t, notes)
 		assert.Equal(t, "The one copy.\n", a.Home.Read(t, "shop/drafts/plan.md"))
+	})
+}
+
+func TestTheUsersEditsOutlastAPoppedStash(t *testing.T) {
+	forEachAgent(t, func(t *testing.T, a wiredAgent) {
+		a.Home.Write(t, "shop/plan.md", strings.Repeat("A line of the plan.\n", 9))
+		user := a.Home.Command("sh", "-ec", `git config user.name dev; git config user.email dev@example.com
+			git add plan.md; git commit -qm plan; echo The only copy. >> plan.md; git stash -q; git stash pop -q`)
+		user.Dir = a.Workspace
+		require.Zero(t, harness.Run(t, user).ExitCode())
+
+		a.play(t, a.Shell("git checkout ."))
+
+		assert.Contains(t, a.Home.Read(t, "shop/plan.md"), "The only copy.")
+		assert.Contains(t, a.Model.Received(), "The work in 1 file would be lost.")
 	})
 }
 

@@ -293,6 +293,17 @@ func TestASecretInColourOrInANestedFileThatASearchFindsIsMasked(t *testing.T) {
 	})
 }
 
+func TestAComparisonOfSettingsIsMasked(t *testing.T) {
+	with(t, everyAgent, func(t *testing.T, a wired) {
+		a.Home.Write(t, "shop/.env.example", "SMTP_PASS=\n")
+		a.Home.Write(t, "shop/.env", "SMTP_PASS=tulip\n")
+		seen := a.play(t, nil, a.Shell("diff .env.example .env; echo compared"))
+
+		assert.NotContains(t, seen, "tulip")
+		assert.Contains(t, seen, "SMTP_PASS="+mask)
+	})
+}
+
 // Gemini CLI leaves such files out of its searches.
 func TestASearchOfSettingsIsMasked(t *testing.T) {
 	searches := map[string]harness.Step{

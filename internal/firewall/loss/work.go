@@ -56,7 +56,7 @@ func (w *Work) Start(runs bool) {
 		a.Open = append(slices.DeleteFunc(a.Open, func(old awaited) bool { return w.writes(old.File) }), w.news.Open...)
 		a.Reads = slices.Compact(slices.Sorted(slices.Values(append(a.Reads, w.news.Reads...))))
 		if a.Running = slices.DeleteFunc(a.Running, w.isCall); runs {
-			a.Running = append(a.Running, awaited{span: span{Session: w.session, From: time.Now().UnixMicro(), Rewrites: w.rewrites}, Call: w.call})
+			a.Running = append(a.Running, awaited{span: span{Session: w.session, From: time.Now().Add(-clockLag).UnixMicro(), Rewrites: w.rewrites}, Call: w.call})
 		}
 	})
 }

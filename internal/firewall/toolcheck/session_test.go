@@ -46,6 +46,7 @@ func (s *session) play(t *testing.T, call string) {
 		return
 	}
 	if !byUser {
+		time.Sleep(tick)
 		require.Empty(t, ids(s.check(call)), call)
 		defer s.Disk.Work.Finish(true, time.Time{})
 	}
@@ -63,6 +64,17 @@ func TestAFileStaysTheSessionsThroughOtherCallsAndAMove(t *testing.T) {
 	write.Finish(true, time.Time{})
 	s.play(t, "mv a.ts b.ts")
 	assert.Empty(t, ids(s.check("rm b.ts")))
+}
+
+func TestAFileIsACommandsOwnThoughItsTimeLagsBehindTheClock(t *testing.T) {
+	s := newSession(newProject(t, ""))
+	for n := range 50 {
+		name := fmt.Sprint("rows", n, ".csv")
+		s.check("./export")
+		require.NoError(t, os.WriteFile(s.Workspace+"/"+name, []byte(name), 0o600))
+		s.Disk.Work.Finish(true, time.Time{})
+		assert.Empty(t, ids(s.check("rm "+name)))
+	}
 }
 
 func TestWhatTheUserWritesAfterRefusingACallIsTheUsers(t *testing.T) {
