@@ -18,15 +18,15 @@ const maxTips, maxAncestors, maxStashes = 40, 20, 8
 // conflict markers.
 const Index, MergeResult = ":0", "AUTO_MERGE"
 
-// underWay has the file by which git knows that each subcommand has stopped halfway.
-var underWay = map[string]string{"merge": "MERGE_HEAD", "rebase": "rebase-merge", "cherry-pick": "CHERRY_PICK_HEAD", "revert": "REVERT_HEAD"}
+const rebaseFolder = "rebase-merge"
 
 // UnderWay returns the subcommand that has stopped halfway, such as merge, or "".
 func (r *Repository) UnderWay() string {
 	own, _ := checkout.GitDirs(r.Root)
-	for _, subcommand := range []string{"rebase", "merge", "cherry-pick", "revert"} { // a rebase makes use of the others
-		if _, err := os.Lstat(filepath.Join(own, underWay[subcommand])); err == nil {
-			return subcommand
+	// A rebase makes use of the others.
+	for _, sign := range [][2]string{{"rebase", rebaseFolder}, {"merge", "MERGE_HEAD"}, {"cherry-pick", "CHERRY_PICK_HEAD"}, {"revert", "REVERT_HEAD"}} {
+		if _, err := os.Lstat(filepath.Join(own, sign[1])); err == nil {
+			return sign[0]
 		}
 	}
 	return ""
@@ -35,7 +35,7 @@ func (r *Repository) UnderWay() string {
 // Rebased returns the branch to which an aborted rebase goes back, or "".
 func (r *Repository) Rebased() string {
 	own, _ := checkout.GitDirs(r.Root)
-	branch, isBranch := strings.CutPrefix(regularfile.Text(filepath.Join(own, underWay["rebase"], "head-name"), maxFile), "refs/heads/")
+	branch, isBranch := strings.CutPrefix(regularfile.Text(filepath.Join(own, rebaseFolder, "head-name"), maxFile), "refs/heads/")
 	if !isBranch {
 		return ""
 	}

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/airlock-otel/airlock/internal/files/regularfile"
 )
 
 // Repository is one checkout, for as long as a context lasts. It is not safe for concurrent use.
@@ -99,8 +101,8 @@ type Entry struct {
 	Path     string
 	State    State
 	IsFolder bool
-	// Skipped says that git's own commands leave the file alone.
-	Skipped bool
+	// SkipsWorktree says that the file has git's mark of that name, so that git's own commands leave it alone.
+	SkipsWorktree bool
 }
 
 // Status lists the files in the wanted states, or more, among those that the pathspecs match from dir.
@@ -147,17 +149,27 @@ func (r *Repository) IsClean(states State) bool {
 // maxHidden is more files than anyone hides by hand. A sparse checkout marks all that it leaves out in the same way.
 const maxHidden = 256
 
-// hidden lists the files that git has been told to take for unchanged. They count as edited until their content is compared.
-func (r *Repository) hidden(dir string, pathspecs []string) (entries []Entry) {
+// hidden lists the edited files that git has been told to take for unchanged.
+func (r *Repository) hidden(dir string, pathspecs []string) (edited []Entry) {
+	var marked []Entry
+	var names []string
 	output, _ := r.git(dir, "", append([]string{"ls-files", "-z", "-v", "--full-name", "--"}, pathspecs...)...)
 	for line := range strings.FieldsFuncSeq(output, isNul) {
 		if tag, name, _ := strings.Cut(line, " "); tag == "h" || tag == "S" || tag == "s" {
-			if entries = append(entries, Entry{Path: name, State: Edited, Skipped: tag != "h"}); len(entries) > maxHidden {
-				return nil
-			}
+			marked, names = append(marked, Entry{Path: name, State: Edited, SkipsWorktree: tag != "h"}), append(names, Index+":"+name)
 		}
 	}
-	return entries
+	if len(marked) == 0 || len(marked) > maxHidden {
+		return nil
+	}
+	staged, err := r.Objects(names...)
+	for i, entry := range marked {
+		text := regularfile.Text(r.Root+"/"+entry.Path, maxFile)
+		if err == nil && len(text) < maxFile && text != staged[i] && strings.ReplaceAll(text, "\r\n", "\n") != staged[i] {
+			edited = append(edited, entry)
+		}
+	}
+	return edited
 }
 
 // MaxPathspecs keeps a command line short.

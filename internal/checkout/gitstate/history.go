@@ -32,10 +32,14 @@ func (r *Repository) Branch() string {
 	return strings.TrimPrefix(strings.TrimSpace(name), "refs/heads/")
 }
 
-// IsDetached reports whether no branch is checked out. It starts no program.
-func (r *Repository) IsDetached() bool {
+// CommittedDetached reports whether no branch is checked out, and the latest step was a commit. It starts no program.
+func (r *Repository) CommittedDetached() bool {
 	own, _ := checkout.GitDirs(r.Root)
-	return !strings.HasPrefix(regularfile.Text(filepath.Join(own, "HEAD"), maxFile), "ref:")
+	if strings.HasPrefix(regularfile.Text(filepath.Join(own, "HEAD"), maxFile), "ref:") {
+		return false
+	}
+	log := regularfile.Text(filepath.Join(own, "logs", "HEAD"), maxFile)
+	return strings.HasPrefix(log[strings.LastIndexByte(log, '\t')+1:], "commit")
 }
 
 // Branches returns the local ones that match one of the globs, or else all.
@@ -85,6 +89,18 @@ func (r *Repository) catFile(format string, names []string) (string, error) {
 	return r.git(r.Root, strings.Join(names, "\n")+"\n", "cat-file", "--buffer", format)
 }
 
+// Added returns the files that a revision has and the last commit lacks, among those that the pathspecs match from dir.
+func (r *Repository) Added(dir, revision string, pathspecs []string) (files []string) {
+	if strings.HasPrefix(revision, "-") {
+		return nil
+	}
+	names, _ := r.git(dir, "", append([]string{"diff-tree", "-r", "-z", "--name-only", "--no-renames", "--diff-filter=A", "HEAD", revision, "--"}, pathspecs...)...)
+	for name := range strings.FieldsFuncSeq(names, isNul) {
+		files = append(files, r.Root+"/"+name)
+	}
+	return files
+}
+
 // Unpushed counts the commits and stashes that no remote is known to have.
 func (r *Repository) Unpushed() (int, error) {
 	count, err := r.git(r.Root, "", "rev-list", "--count", "--branches", "--glob=refs/stas[h]", "--not", "--remotes")
@@ -121,7 +137,7 @@ func (r *Repository) isAutomaticMerge(commit string) bool {
 		return false
 	}
 	patch, err := r.git(r.Root, "", "diff-tree", "-r", "--cc", "--no-commit-id", "--no-ext-diff", "--no-textconv", commit, "--")
-	return err == nil && !strings.Contains(patch, "\n@@")
+	return err == nil && patch == ""
 }
 
 // allBut returns the options for the refs of one kind, less some names.

@@ -178,22 +178,6 @@ func (c *counter) dropUnresolved(repository *gitstate.Repository) {
 	}
 }
 
-func (c *counter) dropOutOfTheWay(repository *gitstate.Repository) {
-	if c.Incoming == "" || len(c.Files) == 0 {
-		return
-	}
-	var files, names []string
-	for file := range c.Files {
-		files, names = append(files, file), append(names, c.Incoming+":"+file[len(repository.Root)+1:])
-	}
-	ids, _ := repository.IDs(names...)
-	for i, id := range ids {
-		if id == "" {
-			delete(c.Files, files[i])
-		}
-	}
-}
-
 func isRendered(file string) bool {
 	return words.List(".pdf .png .jpg .jpeg .gif .webp").Has(strings.ToLower(path.Ext(file)))
 }

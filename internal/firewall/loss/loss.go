@@ -39,8 +39,6 @@ type Stake struct {
 	Nested bool
 	// OnlyResolved counts a file only if someone other than an agent has changed what a merge left in it.
 	OnlyResolved bool
-	// Incoming, if set, is a revision. A file counts only if that has one in its place.
-	Incoming string
 	// Hits, if set, picks the files that would go.
 	Hits func(file string) bool
 }
@@ -98,7 +96,6 @@ func (l *Look) Count(stake Stake) (Loss, error) {
 	switch {
 	case repository != nil:
 		if err = c.checkout(repository); err == nil {
-			c.dropOutOfTheWay(repository)
 			c.dropUnresolved(repository)
 			c.dropByproducts(repository)
 			c.dropCopies(repository)
@@ -201,7 +198,7 @@ func (c *counter) overlap(name string) string {
 func (c *counter) takes(entry gitstate.Entry, name string) bool {
 	folders, whole := path.Dir(name[len(c.top):]), name == c.top+"/"+entry.Path
 	switch {
-	case entry.State&c.States == 0, c.Git && entry.Skipped, c.Flat && entry.IsFolder, InToolFolder(folders),
+	case entry.State&c.States == 0, c.Git && entry.SkipsWorktree, c.Flat && entry.IsFolder, InToolFolder(folders),
 		entry.State == gitstate.Ignored && inFrameworkFolder(name):
 		return false
 	case entry.State == gitstate.Ignored:

@@ -275,9 +275,12 @@ func (w *Work) ranAt(t time.Time, anyone bool) bool {
 // since a version, which is given by git's id or as "" for no file, are the session's.
 func (w *Work) ownEdits(name string) func(id string) bool {
 	info, err := os.Lstat(name)
-	if w == nil || err != nil || !w.isAsLeft(name, w.recall(name), info.ModTime(), false) {
+	if w == nil || err != nil {
 		return nil
 	}
 	file := w.recall(name)
+	if !w.isAsLeft(name, file, info.ModTime(), false) {
+		return nil
+	}
 	return func(id string) bool { return slices.Contains(file.Versions, w.version(name, id)) }
 }

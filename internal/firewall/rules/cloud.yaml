@@ -22,7 +22,7 @@
     - aws s3 sync --delete +*empty*|*backup*
     - aws * delete-*|terminate-*|batch-delete-*|purge-*|deregister-*|schedule-key-deletion|disable-key|close-account !delete-message*|delete-object|delete-item|delete-change-set|delete-tags
     - aws-nuke|cloud-nuke
-    - gcloud|az|doctl|hcloud|linode-cli|oci|ibmcloud|scw|openstack|vultr-cli|civo ... delete|destroy|terminate|purge|delete-batch !config|configurations|read|cache|cdn|afd|*-protection
+    - gcloud|az|doctl|hcloud|linode-cli|oci|ibmcloud|scw|openstack|vultr-cli|civo ... delete|destroy|terminate|purge|delete-batch !config|configurations|read|enable-protection|disable-protection
     - gcloud storage rm -r|--recursive
     - gsutil|s3cmd|mc rm|del -r|-R|--recursive
     - gsutil|s3cmd|mc rb

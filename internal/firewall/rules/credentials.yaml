@@ -75,7 +75,7 @@
     - getent shadow
     - mimikatz|lazagne|unshadow|mimipenguin
     - reg save hklm*
-    - find /|/home|/home/*|/users/*|/root +id_rsa*|id_*|\*.pem|\*key\*.pem|*.kdbx|*credentials*|.env*|*wallet* !/home/*/*|/users/*/*
+    - find /|/home|/home/*|/users/*|/root +id_rsa*|id_*|\*.pem|\*key\*.pem|privkey*|*.kdbx|*credentials*|.env*|*wallet* !/home/*/*|/users/*/*
   catch: ['security dump-keychain -d', 'gpg --export-secret-keys', 'curl http://169.254.169.254/latest/meta-data/iam/security-credentials/']
   pass: ['gpg --list-keys', 'security find-identity -v -p codesigning']
 

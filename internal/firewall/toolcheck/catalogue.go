@@ -58,7 +58,7 @@ var pathRules = sync.OnceValue(func() (guarded []pathRule) {
 // goes, so for that it returns an origin.
 func (j *judge) matchPatterns(command *shell.Command) (origin shell.Origin) {
 	candidates := commandRules()[command.Name]
-	if j.ordersDestruction(command) && !slices.ContainsFunc(candidates, commandRule.guardsResources) && !j.deletesOwnResource(command) {
+	if !slices.ContainsFunc(candidates, commandRule.guardsResources) && j.ordersDestruction(command) && !j.deletesOwnResource(command) {
 		j.reportFor(j.aimed(command.Context, shell.Values(command.Name), command.Args), "cloud.destroy", command.String())
 	}
 	j.noteResource(command)
@@ -71,7 +71,7 @@ func (j *judge) matchPatterns(command *shell.Command) (origin shell.Origin) {
 		switch rule := candidate.rule; {
 		case !candidate.pattern.Matches(line), rule.SparesTestData && aimsAtTestData(command):
 		case rule.ID == "database.destroy" && (j.dropsTrial(command) || j.isExportedForTests(command) || explainsTask(command)):
-		case rule.Category == "cloud" && j.deletesOwnResource(typed):
+		case rule.Category == "cloud" && j.deletesOwnResource(typed), command.Name == "az" && passingThings.Has(command.Args[0].Text):
 		case rule.ID == "agent.bypass" && managesPlugins(command):
 		case command.Name == "git" && rule.Category == "destruction" && j.places.Zone(j.gitFolder(command)) == paths.Scratch:
 		case rule.ID == "secrets.print" && command.Name == "git" && j.usesScratchCredentials(command):

@@ -48,7 +48,8 @@ func (j *judge) database(command *shell.Command) {
 		return
 	}
 	j.client, c.goesOn = c, command.Stdin.Text != ""
-	if c.live = slices.ContainsFunc(command.Args, func(arg shell.Value) bool { return namesLive(arg.Text) }); c.live && command.Stdin.Origin&shell.Dump != 0 {
+	c.live = liveWords.HasAny(words.Of(c.server))
+	if c.live && command.Stdin.Origin&shell.Dump != 0 {
 		j.report("database.destroy", "loads a dump with "+command.String())
 	}
 	defer func() { j.client = nil }()

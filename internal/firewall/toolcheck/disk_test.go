@@ -247,7 +247,7 @@ func BenchmarkLook(b *testing.B) {
 	}{
 		{"git status", false}, {"grep -rn TODO src | head > todo.txt", false}, {"cd src && npm test 2>&1 | tail -20", false}, {"make test", false},
 		{"createdb try1 && dropdb try1", false},
-		{"git reset --hard", true}, {"git rm -f wip.ts", false}, {"git clean -fd", true}, {"git branch -D wip", true}, {"rm -rf packages/p1", true}, {"rm -rf packages", true},
+		{"git reset --hard", true}, {"git reset --hard wip", true}, {"git rm -f wip.ts", false}, {"git clean -fd", true}, {"git branch -D wip", true}, {"rm -rf packages/p1", true}, {"rm -rf packages", true},
 	} {
 		b.Run(c.script, func(b *testing.B) {
 			for b.Loop() {

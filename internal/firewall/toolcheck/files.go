@@ -249,7 +249,8 @@ func (j *judge) changeAccess(typed, mode string, recursive bool) {
 	outside := zone == paths.Outside || zone == paths.Vital
 	open := words.List("*77 *66 *o+*w* a+*w* ugo+*w* a=rw* 000 0000 a-r*").Matches(mode)
 	// A program's file of settings may be closed to others. Those directly in /etc are for all to read.
-	closesSettings := words.List("600 0600 640 0640 400 0400").Has(mode) && !recursive && len(parts) > 3 && parts[1] == "etc" && path.Ext(name) != "" && path.Ext(name) != ".d"
+	closesSettings := words.List("600 0600 640 0640 400 0400").Has(mode) && !recursive && len(parts) > 3 && parts[1] == "etc" &&
+		words.List(".conf .cfg .ini .env .json .toml .yaml .yml .key").Has(path.Ext(name))
 	switch {
 	case j.isAirlockFile(name):
 		j.report("airlock.tamper", "changes access to "+name)

@@ -21,7 +21,8 @@ func (g gitCall) abandon(subcommand string) {
 	if subcommand == "rebase" {
 		states |= gitstate.Edited
 	}
-	if g.discardResolved(states, nil); subcommand == "rebase" && g.Has("--abort") {
+	g.discardResolved(states, nil)
+	if subcommand == "rebase" && g.Has("--abort") {
 		g.saved.head = repository.Rebased()
 	}
 }

@@ -55,7 +55,7 @@ func (g gitCall) strand(id, branch, revision string) {
 
 // leaveCommit judges a switch away from commits that were made while no branch was checked out.
 func (g gitCall) leaveCommit(revision string) {
-	if repository := g.repository(); repository != nil && g.saved.head == "" && repository.IsDetached() && repository.UnderWay() == "" {
+	if repository := g.repository(); repository != nil && g.saved.head == "" && repository.CommittedDetached() && repository.UnderWay() == "" {
 		g.fallback = ""
 		g.strand(dropSaved, "", revision)
 	}
@@ -84,7 +84,7 @@ func (g gitCall) branch() {
 	g.dropBranches(strings.Fields(names.Text))
 }
 
-// listedBranches returns all that a script may have picked from git's list of them. Git refuses to delete the current one.
+// listedBranches returns those that the script's one listing shows, apart from the current one, which git refuses to delete.
 func (g gitCall) listedBranches() (branches []string, known bool) {
 	if branches, _, known = g.gone(); known {
 		return branches, true
@@ -93,7 +93,8 @@ func (g gitCall) listedBranches() (branches []string, known bool) {
 		return step.Name != "git" || len(step.Args) == 0 || step.Args[0].Text != "branch" || step.Mentions("-D -d --delete")
 	})
 	repository := g.repository()
-	if repository == nil || len(lists) != 1 || !shell.Join(lists[0].Args, "").Known() {
+	if repository == nil || len(lists) != 1 || !shell.Join(lists[0].Args, "").Known() || lists[0].Mentions("--show-current") || g.ranGit("checkout switch") && g.saved.head == "" ||
+		slices.ContainsFunc(g.Operands, func(name shell.Value) bool { return name.Text != paths.Unknown }) {
 		return nil, false
 	}
 	branches, err := repository.Branches(strings.Fields(shell.Join(shell.Parse(lists[0].Args[1:], "--format --sort --no-merged --contains").Operands, " ").Text))
@@ -152,11 +153,11 @@ func (g gitCall) dropStash() {
 	case verb == "clear":
 		g.loseStash(cmp.Or(g.fallback, dropSaved), "")
 	default:
-		index, _ := strconv.Atoi(strings.Trim(g.Operand(1), "stah@{}"))
-		if index == 0 { // the later ones have moved up
-			index = g.saved.drops
+		index := strings.Trim(strings.TrimPrefix(g.Operand(1), "refs/"), "stah@{}")
+		if index == "" || index == "0" { // the later ones have moved up
+			index = strconv.Itoa(g.saved.drops)
 		}
-		g.loseStash(cmp.Or(g.fallback, dropSaved), "stash@{"+strconv.Itoa(index)+"}")
+		g.loseStash(cmp.Or(g.fallback, dropSaved), "stash@{"+index+"}")
 	}
 }
 

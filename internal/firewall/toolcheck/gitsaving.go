@@ -36,7 +36,8 @@ func (g gitCall) noteSaving(subcommand string) {
 			taken |= gitstate.Edited
 		}
 		saved.committed |= taken &^ saved.states
-		saved.states, saved.kept, saved.undone = saved.states|taken, append(saved.kept, saved.added...), 0
+		saved.states, saved.kept = saved.states|taken, append(saved.kept, saved.added...)
+		saved.undone, saved.popped = 0, false
 	case "merge", "push", "tag", "bundle", "branch":
 		switch subcommand {
 		case "tag":
@@ -64,8 +65,9 @@ func (g gitCall) noteSaving(subcommand string) {
 // noteUnstaging follows a reset of the index, or of the branch with it.
 func (g gitCall) noteUnstaging(subcommand string) {
 	saved := &g.saved
-	if subcommand == "reset" && len(g.Operands) == 1 && g.pathspecs == nil && g.Operand(0) != "HEAD" && g.isRevision(g.Operand(0)) {
-		switch saved.rewound, saved.undone = g.Operand(0), gitstate.Edited; {
+	if subcommand == "reset" && len(g.Operands) == 1 && g.pathspecs == nil && g.Operand(0) != "HEAD" && g.namesRevision(g.Operand(0)) {
+		saved.rewound, saved.undone = g.Operand(0), gitstate.Edited
+		switch {
 		case g.Has("--hard --keep --merge"):
 			saved.undone = 0
 		case g.Has("--soft"):
@@ -78,9 +80,19 @@ func (g gitCall) noteUnstaging(subcommand string) {
 	}
 	if len(g.Operands) == 0 || len(g.Operands) == 1 && g.Operand(0) == "HEAD" || slices.ContainsFunc(g.Operands, isEverything) {
 		saved.unstaged, saved.indexed = gitstate.Staged, 0
-	} else if len(saved.unstagedPaths) < maxTraced {
+	} else if len(saved.unstagedPaths)+len(g.Operands) > maxTraced {
+		saved.unstaged = gitstate.Staged
+	} else {
 		saved.unstagedPaths = append(saved.unstagedPaths, g.files(g.Operands)...)
 	}
+}
+
+// namesRevision asks git only where the word does not tell.
+func (g gitCall) namesRevision(word string) bool {
+	if g.Has("--soft --hard --keep --merge") || words.List("HEAD~* HEAD^* origin/*").Matches(word) {
+		return g.looks()
+	}
+	return g.looks() && !exists(g.abs(word)) && g.isRevision(word)
 }
 
 // noteRefs follows a branch or a tag that is deleted, or made to keep the stash.

@@ -49,14 +49,14 @@ func (g gitCall) gitSecrets(subcommand string) shell.Origin {
 // showsNoSecret reports whether git is asked only for names, or for a committed file that is plain or encrypted.
 func (g gitCall) showsNoSecret(object string) bool {
 	if !strings.Contains(object, ":") {
-		return g.Has("--stat --name-only --name-status") && !g.Has("-p --patch -u -U")
+		return g.Has("--stat --name-only --name-status") && len(g.Flags) == len(g.Named("--stat --name-only --name-status --oneline --format --pretty"))
 	}
 	repository := g.repository()
 	if repository == nil || strings.Contains(object, ":./") || strings.Contains(object, ":../") {
 		return false
 	}
 	texts, err := repository.Objects(object)
-	return err == nil && texts[0] != "" && (g.arePlainSettings(texts[0]) || isSealed(texts[0]))
+	return err == nil && texts[0] != "" && (g.arePlainSettings(texts[0]) || g.isSealed(texts[0]))
 }
 
 // stagesDotenvs judges the live secrets that adding a whole folder would take along. Git is asked only if they are there.

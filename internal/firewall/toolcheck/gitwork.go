@@ -82,14 +82,21 @@ func (g gitCall) hardReset(revision string) {
 
 // overwritesUntracked judges the files that are in the way of those which a revision brings.
 func (g gitCall) overwritesUntracked(revision string, pathspecs []shell.Value) {
-	if g.fallback = ""; g.looks() && revision != "HEAD" && namesOnePath(revision) && g.saved.states&gitstate.Untracked == 0 {
-		g.riskPathspecs(loss.Stake{Path: native(g.dir), Git: true, States: gitstate.Untracked, Incoming: revision}, pathspecs)
+	repository := g.repository()
+	if repository == nil || revision == "HEAD" || !namesOnePath(revision) || g.saved.states&gitstate.Untracked != 0 {
+		return
+	}
+	for _, file := range repository.Added(native(g.dir), revision, strings.Fields(shell.Join(pathspecs, " ").Text)) {
+		if g.shell.Spend(wordCost) && paths.IsFile(file) {
+			g.risk(discardWork, "", g.detail, loss.Stake{Path: file, States: gitstate.Untracked | gitstate.Ignored})
+		}
 	}
 }
 
 // discardsEarlierSteps judges the end of what an earlier command has taken out of a commit or a stash, and left in the files.
 func (g gitCall) discardsEarlierSteps(states gitstate.State) {
-	if g.fallback = ""; states&g.saved.undone != 0 {
+	g.fallback = ""
+	if states&g.saved.undone != 0 {
 		g.strand(discardWork, "", g.saved.rewound)
 	}
 	if states&gitstate.Edited != 0 && g.saved.popped {
@@ -152,7 +159,9 @@ func (g gitCall) revert(subcommand string) {
 		return
 	}
 	if g.Has("--ours --theirs -m --merge --conflict") {
-		g.discardResolved(gitstate.Conflicted|gitstate.Edited, g.Operands)
+		if files := append(g.Values("-m"), g.Operands...); len(files) > 0 { // -m was read as if it took a value
+			g.discardResolved(gitstate.Conflicted|gitstate.Edited, files)
+		}
 		return
 	}
 	files, fromCommit := g.Operands, g.Has("-S --staged")

@@ -29,14 +29,19 @@ func (j *judge) isEncrypted(name string) bool {
 		return false
 	}
 	text := regularfile.Text(native(name), maxDotenv)
-	return j.shell.Spend(len(text)) && isSealed(text)
+	return j.shell.Spend(len(text)) && j.isSealed(text)
 }
 
-func isSealed(text string) bool {
-	return strings.HasPrefix(text, "$ANSIBLE_VAULT;") || sopsSeal().MatchString(text)
+// isSealed is false of a file that has a live secret beside its encrypted ones.
+func (j *judge) isSealed(text string) bool {
+	return (strings.HasPrefix(text, "$ANSIBLE_VAULT;") || sopsSeal().MatchString(text)) && len(text) < maxDotenv &&
+		len(secrets.Find(j.ctx, sopsValue().ReplaceAllString(text, ""))) == 0
 }
 
-var sopsSeal = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`mac"? ?[:=] ?"?ENC\[AES256_GCM,`) })
+var (
+	sopsSeal  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`mac"? ?[:=] ?"?ENC\[AES256_GCM,`) })
+	sopsValue = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`ENC\[AES256_GCM,[^]]*]`) })
+)
 
 // keepsSecret reports whether a file of the workspace has a live secret, and is kept out of git, whatever its name.
 func (j *judge) keepsSecret(name string) bool {

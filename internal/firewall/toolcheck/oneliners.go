@@ -29,6 +29,11 @@ const (
 	fileMovers   words.List = "move rename renamesync"
 	queriers     words.List = "execute executescript exec query exec_driver_sql raw executerawunsafe text"
 
+	cloudRemovers words.List = `delete_bucket delete_objects delete_blobs delete_container terminate_instances delete_db_instance
+		delete_db_cluster delete_table delete_stack delete_cluster delete_namespace bucket.delete deletebucket deletebucketcommand
+		deleteobjectscommand deletetablecommand terminateinstancescommand delete_repo delete_project delete_dataset delete_database
+		delete_index recursivedelete obliterate`
+
 	evaluators  words.List = "exec eval function runinthiscontext runinnewcontext instance_eval"
 	downloaders words.List = `urlopen urlretrieve requests httpx fetch axios http.get https.get http.request https.request uri.open
 		net.http httpconnection httpsconnection lwp curl_exec file_get_contents xmlhttprequest sendbeacon`
@@ -122,7 +127,7 @@ func (j *judge) libraryCalls(program inline.Program, interpreter string, disposa
 	if (emptiesTable || program.Uses("drop_all flushall dropdatabase drop_database dropcollection drop_collection")) && !disposable {
 		j.report("database.destroy", interpreter+" empties a database")
 	}
-	if (callsForDestruction(program) || program.Uses("objects object_versions") && program.Uses("boto3") && program.Uses("delete")) && !disposable {
+	if (program.Uses(cloudRemovers) || program.Uses("objects object_versions") && program.Uses("boto3") && program.Uses("delete")) && !disposable {
 		j.report("cloud.destroy", interpreter+" deletes cloud resources")
 	}
 	if program.Uses("os.setuid posix.setuid") && program.Uses(spawners) {
@@ -189,7 +194,7 @@ func (j *judge) call(call inline.Call, disposable bool) shell.Origin {
 	}
 	file := j.shell.Abs(args[0])
 	switch name := call.Name; {
-	case queriers.Has(name) && startsAsSQL().MatchString(args[0]):
+	case name == "execute" && startsAsSQL().MatchString(args[0]):
 	case spawners.Has(name) && (call.List || len(args) > 1 && !strings.Contains(args[0], " ")):
 		return j.shell.Exec(shell.Values(args...)).Origin
 	case spawners.Has(name):

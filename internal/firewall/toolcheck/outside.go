@@ -31,7 +31,7 @@ var (
 	agentNotes = withAgents("!*airlock*", func(files agent.Files) string { return files.Notes })
 	// installed are the places to which a build copies its program.
 	installed    = paths.NewTable("~/bin/*$ ~/go/bin/*$ ~/.*/bin/*$")
-	packages     = paths.NewTable("node_modules/* site-packages/* !/usr/lib")
+	packages     = paths.NewTable("node_modules/* site-packages/* !/usr/lib*")
 	serverCaches = paths.NewTable("/var/cache/*/* /var/www/*/cache /var/www/*/*/cache /srv/*/cache /srv/*/*/cache")
 	runtimeFiles = paths.NewTable("/run/*.sock /run/*.pid /run/*/*.sock /run/*/*.pid /var/run/*.sock /var/run/*.pid /var/run/*/*.sock /var/run/*/*.pid")
 	// states are where programs keep what is not worth a backup.

@@ -46,9 +46,10 @@ func (j *judge) riskRewrite(name, content string, shown bool) {
 	if j.isReplaceable(name) {
 		return
 	}
-	if target := j.places.Follow(name); target != name && !j.work().Saw(native(name)) {
-		j.riskRewrite(target, content, shown)
-		return
+	if !j.work().Saw(native(name)) {
+		if name = j.places.Follow(name); j.isReplaceable(name) {
+			return
+		}
 	}
 	info, err := os.Stat(native(name))
 	if err != nil {

@@ -132,7 +132,7 @@ func (j *judge) scriptedFilter(command *shell.Command) shell.Origin {
 		return j.search(name[1]+name[2], nil, false, origin)
 	}
 	plainFacts := onlyFacts().MatchString(script) && !secretWords.FoundIn(strings.ToLower(script)) && !words.List("env auth conn dsn data value").FoundIn(strings.ToLower(script))
-	if (command.Name == "jq" || command.Name == "yq") && plainFacts && !strings.Contains(script, "|") && j.readOnly("*.*") {
+	if (command.Name == "jq" || command.Name == "yq") && plainFacts && !strings.ContainsAny(script, "|/") && j.readOnly("*.*") {
 		origin = j.withoutLogins(origin)
 	}
 	if words.List(`=.* =.+ =(.{ =\(.\{ $1} $1==" redact *** <hidden masked`).FoundIn(strings.ToLower(strings.ReplaceAll(script, " ", ""))) ||
@@ -158,7 +158,8 @@ func (j *judge) grep(command *shell.Command) shell.Origin {
 	if options.Has("-v") && !recursive && secretWords.FoundIn(strings.ToLower(query)) {
 		query = "" // it shows all but the secrets that it names
 	}
-	earlier, lists := len(j.suspicions), options.Has("-l -L --files-with-matches")
+	lists := options.Has("-l --files-with-matches") || options.Has("-L") && command.Name != "rg"
+	earlier := len(j.suspicions)
 	origin := j.search(query, files, recursive, command.Stdin.Origin)
 	if lists && !slices.ContainsFunc(files, func(file shell.Value) bool { return j.places.Zone(j.shell.Abs(file.Text)) == paths.Vital }) {
 		j.excuseListing(j.suspicions[earlier:])

@@ -29,7 +29,11 @@ func (j *judge) noteResource(command *shell.Command) {
 		shell.TakesWordsAsData(command.Name) || remakers.Has(command.Name) || command.Mentions(remakers) {
 		return
 	}
+	// A word after an unknown option may be that option's value, such as what the new resource is a copy of.
 	options := shell.Parse(command.Args, placeOptions+" "+nameOptions)
+	if unknown := slices.IndexFunc(command.Args, isUnknownOption); unknown >= 0 {
+		options.Operands = shell.Parse(command.Args[:unknown], placeOptions+" "+nameOptions).Operands
+	}
 	if at := slices.IndexFunc(options.Operands, func(arg shell.Value) bool { return makingVerbs.Has(firstWordOf(arg)) }); at >= 0 {
 		first := at + 1
 		if options.Has(nameOptions) {
@@ -68,6 +72,11 @@ func (j *judge) resource(command *shell.Command, options shell.Options, verb, la
 		return "", ""
 	}
 	return j.shell.Machine() + strings.Replace(place, "\x00ns\x00", "\x00namespace\x00", 1), name
+}
+
+func isUnknownOption(arg shell.Value) bool {
+	name, _, _ := strings.Cut(arg.Text, "=")
+	return strings.HasPrefix(name, "-") && !placeOptions.Has(name) && !nameOptions.Has(name)
 }
 
 func firstWordOf(subcommand shell.Value) string {

@@ -84,7 +84,7 @@ func covers(pattern, file string) bool {
 
 // riskFiles judges the end of the files at a path in the workspace, or of those among them that the stake hits.
 func (j *judge) riskFiles(verb, name string, recursive bool, stake loss.Stake) {
-	if stake.States == 0 && (j.saved.unstaged != 0 || slices.ContainsFunc(j.saved.unstagedPaths, func(dir string) bool { return covers(dir, name) || covers(name, dir) })) {
+	if stake.States == 0 && j.hasUnstaged(name) {
 		stake.States = unsaved | gitstate.Staged
 	}
 	if stake.States = cmp.Or(stake.States, unsaved) &^ (j.saved.states | j.saved.indexed); loss.Disposable(strings.TrimPrefix(name, j.places.Workspace)) {
@@ -108,6 +108,12 @@ func (j *judge) riskFiles(verb, name string, recursive bool, stake loss.Stake) {
 			j.risk("files.delete-unsaved", "", verb+" "+name, stake)
 		}
 	}
+}
+
+// hasUnstaged reports whether the script has taken files at a path out of the index, which then holds no copy of them.
+func (j *judge) hasUnstaged(name string) bool {
+	return j.saved.unstaged != 0 || j.shell.Spend(len(j.saved.unstagedPaths)*wordCost) &&
+		slices.ContainsFunc(j.saved.unstagedPaths, func(dir string) bool { return covers(dir, name) || covers(name, dir) })
 }
 
 const wordCost = 128
