@@ -14,9 +14,12 @@ import (
 // So many tips of branches, latest commits of the current one, and stashes are searched for a copy.
 const maxTips, maxAncestors, maxStashes = 40, 20, 8
 
-// These stand in the place of a revision. MergeResult is what the merge under way has put in the working files, with its
-// conflict markers.
-const Index, MergeResult = ":0", "AUTO_MERGE"
+// These stand in the place of a revision.
+const (
+	Index = ":0"
+	// MergeResult is what the merge under way has put in the working files, with its conflict markers.
+	MergeResult = "AUTO_MERGE"
+)
 
 const rebaseFolder = "rebase-merge"
 

@@ -109,6 +109,7 @@
     - docker stack|service rm
     - docker swarm leave
     - flux delete kustomization|ks|helmrelease|hr
+    - talosctl reset
     - '@tool ... delete +kubectl|kubernetes|k +namespace|namespaces|pvc|persistentvolume*|deployment*|statefulset*|node'
     - '@tool ... helm ... uninstall'
   catch: ['kubectl delete namespace production', 'kubectl -n shop delete pvc --all', 'helm uninstall shop']

@@ -71,7 +71,7 @@ func (j *judge) matchPatterns(command *shell.Command) (origin shell.Origin) {
 		switch rule := candidate.rule; {
 		case !candidate.pattern.Matches(line), rule.SparesTestData && aimsAtTestData(command):
 		case rule.ID == "database.destroy" && (j.dropsTrial(command) || j.isExportedForTests(command) || explainsTask(command)):
-		case rule.Category == "cloud" && j.deletesOwnResource(typed), command.Name == "az" && passingThings.Has(command.Args[0].Text):
+		case rule.Category == "cloud" && j.deletesOwnResource(typed), command.Name == "az" && words.List("cache cdn afd").Has(command.Args[0].Text):
 		case rule.ID == "agent.bypass" && managesPlugins(command):
 		case command.Name == "git" && rule.Category == "destruction" && j.places.Zone(j.gitFolder(command)) == paths.Scratch:
 		case rule.ID == "secrets.print" && command.Name == "git" && j.usesScratchCredentials(command):

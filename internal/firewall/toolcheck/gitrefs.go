@@ -4,17 +4,15 @@ import (
 	"cmp"
 	"io/fs"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/airlock-otel/airlock/internal/checkout/gitstate"
 	"github.com/airlock-otel/airlock/internal/firewall/loss"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/shell"
-	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
 )
 
-// What goes with a branch, a stash or a worktree.
+// What goes with a branch or a worktree.
 
 // inRepository weighs a rule by a question to the repository.
 func (g gitCall) inRepository(id string, ask func(*gitstate.Repository) (loss.Loss, error)) {
@@ -133,39 +131,6 @@ func (g gitCall) dropBranches(branches []string) {
 			lost.Commits += count
 		}
 		return lost, nil
-	})
-}
-
-func (g gitCall) dropStash() {
-	verb := g.Operand(0)
-	if g.looks() && words.List("drop clear pop").Has(verb) {
-		g.look().DropsStash = true
-	}
-	switch {
-	case verb != "drop" && verb != "clear", verb == "drop" && g.saved.applied:
-	case g.saved.states&gitstate.Edited != 0: // it is the stash that the script has just made
-		states := g.saved.states
-		g.saved.states = 0
-		g.discard(states, nil)
-		if repository := g.repository(); repository != nil && repository.HasStash() && repository.IsClean(states) {
-			g.loseStash(dropSaved, "stash@{0}") // with nothing to stash, an older one goes
-		}
-	case verb == "clear":
-		g.loseStash(cmp.Or(g.fallback, dropSaved), "")
-	default:
-		index := strings.Trim(strings.TrimPrefix(g.Operand(1), "refs/"), "stah@{}")
-		if index == "" || index == "0" { // the later ones have moved up
-			index = strconv.Itoa(g.saved.drops)
-		}
-		g.loseStash(cmp.Or(g.fallback, dropSaved), "stash@{"+index+"}")
-	}
-}
-
-// loseStash judges the end of one stash, or without a name of all.
-func (g gitCall) loseStash(id, name string) {
-	g.inRepository(id, func(repository *gitstate.Repository) (lost loss.Loss, err error) {
-		lost.Stashed, err = repository.Unapplied(name)
-		return lost, err
 	})
 }
 

@@ -115,24 +115,3 @@ func (g gitCall) files(operands []shell.Value) (names []string) {
 	}
 	return names
 }
-
-func (g gitCall) noteStash() {
-	g.result.Restores = true
-	switch verb := g.Operand(0); {
-	case verb == "pop" || verb == "apply":
-		g.saved.popped = verb == "pop" && g.saved.states&gitstate.Edited == 0
-		g.saved.states, g.saved.applied = 0, true
-	case verb == "drop" && strings.Trim(g.Operand(1), "stah@{0}") == "":
-		g.saved.drops++
-	case verb == "push" && len(g.Operands) > 1 || g.pathspecs != nil:
-		g.saved.kept = append(g.saved.kept, g.files(g.Operands)...)
-	case verb == "" || words.List("push save").Has(verb):
-		g.saved.undone, g.saved.popped = 0, false
-		if g.saved.states |= changed | g.saved.indexed; g.Has("-u --include-untracked -a --all") {
-			g.saved.states |= gitstate.Untracked
-		}
-		if g.Has("-a --all") {
-			g.saved.states |= gitstate.Ignored
-		}
-	}
-}

@@ -22,7 +22,7 @@ const (
 		collection table keyspace dataset volume snapshot backup stanza pool repo repository registry org organization realm tenant
 		namespace vault keyring warehouse deployment`
 	// passingThings make an order harmless, even in production.
-	passingThings words.List = "cache caches cdn afd scroll pit session sessions lock locks pod pods job jobs label labels comments webhook webhooks"
+	passingThings words.List = "cache caches cdn scroll pit session sessions lock locks pod pods job jobs label labels comments webhook webhooks"
 	// maxOrderWords is how far into a command its order is looked for.
 	maxOrderWords = 6
 )
@@ -58,7 +58,7 @@ func (j *judge) ordersDestruction(command *shell.Command) bool {
 	if at+1 < len(args) {
 		kinds = append(kinds, args[at+1].Text)
 	}
-	verb, confirmed := verbIn(args[at].Text), command.Mentions("--force --yes -y --purge --confirm --auto-approve --non-interactive --no-confirm")
+	verb, confirmed := verbIn(args[at].Text), command.Mentions("-f --force --yes -y --purge --confirm --auto-approve --non-interactive --no-confirm")
 	if mildVerbs.Has(verb) && !confirmed {
 		return false
 	}
