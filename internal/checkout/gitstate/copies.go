@@ -17,6 +17,8 @@ const maxTips, maxAncestors, maxStashes = 40, 20, 8
 // These stand in the place of a revision.
 const (
 	Index = ":0"
+	// Ours is what the index had of a file before its conflict.
+	Ours = ":2"
 	// MergeResult is what the merge under way has put in the working files, with its conflict markers.
 	MergeResult = "AUTO_MERGE"
 )

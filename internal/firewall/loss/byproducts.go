@@ -52,7 +52,7 @@ func (c *counter) dropUnresolved(repository *gitstate.Repository) {
 	versions, err := repository.Objects(names...)
 	for i, file := range files {
 		version := versions[2*i]
-		if version == "" && !c.conflicted {
+		if version == "" && !c.conflicted[file] {
 			version = versions[2*i+1]
 		}
 		if err == nil && version != "" && len(version) < maxComparedSize && withoutLayout(regularfile.Text(file, maxComparedSize)) != withoutLayout(version) {

@@ -48,8 +48,13 @@ func (c *counter) dropCopies(repository *gitstate.Repository) {
 	keepers := c.keepers(repository)
 	keepers = keepers[:min(len(keepers), maxLookups/len(all))]
 	var names []string
+	isMerging := repository.UnderWay() != ""
 	for _, file := range all {
 		for _, keeper := range keepers {
+			// A merge can be made again. A stash may have been applied on top of staged work, which its result then holds too.
+			if keeper == gitstate.MergeResult && !isMerging && !c.conflicted[file.name] {
+				keeper = "HEAD"
+			}
 			names = append(names, keeper+":"+file.path)
 		}
 	}
@@ -83,7 +88,9 @@ func (c *counter) candidates(repository *gitstate.Repository) (all []candidate) 
 		if info, err := os.Lstat(name); err == nil && info.Size() < room {
 			working, room = blobID(name), room-min(info.Size(), maxComparedSize)
 		}
-		if state&gitstate.Staged != 0 {
+		if c.conflicted[name] {
+			staged = gitstate.Ours + ":" + file.path
+		} else if state&gitstate.Staged != 0 {
 			staged = gitstate.Index + ":" + file.path
 		}
 		if state&(gitstate.Edited|gitstate.Staged) != 0 && slices.Contains(c.Named, name) {
@@ -101,12 +108,9 @@ func (c *counter) candidates(repository *gitstate.Repository) (all []candidate) 
 // keepers returns the revisions that outlast the call. An object that none of them leads to is no copy, such as that of a
 // stash which was popped, or of a file that was once staged.
 func (c *counter) keepers(repository *gitstate.Repository) []string {
-	keepers := []string{"HEAD"}
+	keepers := []string{"HEAD", gitstate.MergeResult}
 	if c.States&gitstate.Staged == 0 {
 		keepers = append(keepers, gitstate.Index)
-	}
-	if c.conflicted || repository.UnderWay() != "" { // the merge can be made again
-		keepers = append(keepers, gitstate.MergeResult)
 	}
 	return append(keepers, repository.RecentCommits(!c.DropsStash)...)
 }

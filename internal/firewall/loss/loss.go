@@ -140,11 +140,9 @@ type counter struct {
 	*Look
 	Stake
 	Loss
-	// top is the root of the checkout, and ignored what git ignores in it.
-	top     string
-	ignored map[string]bool
-	// conflicted says that a merge has left conflicts in it.
-	conflicted bool
+	// top is the root of the checkout, ignored what git ignores in it, and conflicted what a merge has left unresolved.
+	top                 string
+	ignored, conflicted map[string]bool
 }
 
 func (c *counter) checkout(repository *gitstate.Repository) error {
@@ -152,10 +150,12 @@ func (c *counter) checkout(repository *gitstate.Repository) error {
 	if err != nil {
 		return err
 	}
-	c.top, c.ignored = repository.Root, map[string]bool{}
+	c.top, c.ignored, c.conflicted = repository.Root, map[string]bool{}, map[string]bool{}
 	for _, entry := range entries {
-		if c.conflicted = c.conflicted || entry.State&gitstate.Conflicted != 0; entry.State == gitstate.Ignored {
-			c.ignored[c.top+"/"+entry.Path] = true
+		if name := c.top + "/" + entry.Path; entry.State == gitstate.Ignored {
+			c.ignored[name] = true
+		} else if entry.State&gitstate.Conflicted != 0 {
+			c.conflicted[name] = true
 		}
 	}
 	for _, entry := range entries {
