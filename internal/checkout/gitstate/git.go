@@ -146,6 +146,12 @@ func (r *Repository) IsClean(states State) bool {
 	return err == nil && !slices.ContainsFunc(entries, func(entry Entry) bool { return entry.State&states != 0 })
 }
 
+// HasConflicts reports whether a merge has left files unresolved.
+func (r *Repository) HasConflicts() bool {
+	unmerged, _ := r.git(r.Root, "", "ls-files", "--unmerged")
+	return unmerged != ""
+}
+
 // maxHidden is more files than anyone hides by hand. A sparse checkout marks all that it leaves out in the same way.
 const maxHidden = 256
 

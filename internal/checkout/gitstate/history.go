@@ -26,6 +26,18 @@ func (r *Repository) Resolve(revision string) (string, error) {
 	return strings.TrimSpace(id), err
 }
 
+// IsAncestor reports whether a revision leads to another, older one.
+func (r *Repository) IsAncestor(older, newer string) bool {
+	_, err := r.git(r.Root, "", "merge-base", "--is-ancestor", "--end-of-options", older, newer)
+	return err == nil
+}
+
+// Picks returns the commit that a revision names, or those of a range.
+func (r *Repository) Picks(revisions string) []string {
+	commits, _ := r.git(r.Root, "", "rev-list", "--no-walk", "--end-of-options", revisions, "--")
+	return strings.Fields(commits)
+}
+
 // Branch returns the name of the branch that is checked out, or "".
 func (r *Repository) Branch() string {
 	name, _ := r.git(r.Root, "", "symbolic-ref", "--quiet", "HEAD")
@@ -66,6 +78,19 @@ func (r *Repository) Gone() (branches, worktrees []string, err error) {
 func (r *Repository) Setting(key string) string {
 	text, _ := r.git(r.Root, "", "config", "--get", key)
 	return strings.TrimSpace(text)
+}
+
+// HasCommitHook reports whether a hook could turn a commit down.
+func (r *Repository) HasCommitHook() bool {
+	_, common := checkout.GitDirs(r.Root)
+	dir := filepath.Join(common, "hooks")
+	listing, _ := r.git(r.Root, "", "config", "-z", "--path", "--get-all", "core.hooksPath")
+	if set := strings.FieldsFunc(listing, isNul); len(set) > 1 { // the last is the one that turns them off for the look
+		if dir = set[len(set)-2]; !filepath.IsAbs(dir) {
+			dir = filepath.Join(r.Root, dir)
+		}
+	}
+	return regularfile.Text(filepath.Join(dir, "pre-commit"), 1)+regularfile.Text(filepath.Join(dir, "commit-msg"), 1) != ""
 }
 
 // Objects returns the content of each object, by its id or as REVISION:PATH. One that is missing is empty.
@@ -110,12 +135,19 @@ func (r *Repository) Unpushed() (int, error) {
 	return strconv.Atoi(strings.TrimSpace(count))
 }
 
-// Stranded counts the commits that only tip leads to, once the named branches and tags are gone and the keepers stay.
+// Remainder is what will be left of a repository's branches and tags.
+type Remainder struct {
+	GoneBranches, GoneTags []string
+	// Keepers are more revisions that stay, and Picked the commits that are copied one by one.
+	Keepers, Picked []string
+}
+
+// Stranded counts the commits that only tip leads to.
 // It is zero where a keeper has their changes all the same, as after a rebase or a squashed merge.
-func (r *Repository) Stranded(tip string, goneBranches, goneTags, keepers []string) (int, error) {
+func (r *Repository) Stranded(tip string, stays Remainder) (int, error) {
 	args := []string{"rev-list", "--ignore-missing", "--topo-order", tip, "--not", "--remotes"}
-	output, err := r.git(r.Root, "", slices.Concat(args, allBut("--tags", goneTags), allBut("--branches", goneBranches), keepers, []string{"--"})...)
-	commits := strings.Fields(output)
+	output, err := r.git(r.Root, "", slices.Concat(args, allBut("--tags", stays.GoneTags), allBut("--branches", stays.GoneBranches), stays.Keepers, []string{"--"})...)
+	commits := slices.DeleteFunc(strings.Fields(output), func(commit string) bool { return slices.Contains(stays.Picked, commit) })
 	if err != nil || len(commits) == 0 {
 		return 0, err
 	}
@@ -123,7 +155,7 @@ func (r *Repository) Stranded(tip string, goneBranches, goneTags, keepers []stri
 		return 0, nil
 	}
 	added, err := r.addedLines(commits[len(commits)-1]+"^", commits[0])
-	for _, keeper := range keepers {
+	for _, keeper := range stays.Keepers {
 		if err == nil && r.revisionHas(keeper, added) {
 			return 0, nil
 		}

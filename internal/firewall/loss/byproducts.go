@@ -1,8 +1,6 @@
 package loss
 
 import (
-	//nolint:gosec // it is how git names a file's content
-
 	"os"
 	"path"
 	"strings"
@@ -44,7 +42,7 @@ func (c *counter) dropUnresolved(repository *gitstate.Repository) {
 	}
 	var files, names []string
 	for file := range c.Files {
-		if below := file[len(repository.Root)+1:]; !c.work.changedByAgent(file) {
+		if below := file[len(repository.Root)+1:]; !c.work.ChangedByAgent(file) {
 			files, names = append(files, file), append(names, gitstate.MergeResult+":"+below, "HEAD:"+below)
 		}
 	}

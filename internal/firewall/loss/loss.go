@@ -41,6 +41,8 @@ type Stake struct {
 	OnlyResolved bool
 	// Hits, if set, picks the files that would go.
 	Hits func(file string) bool
+	// Safe, if set, returns the states in which the call has put a file in safety by then.
+	Safe func(file string) gitstate.State
 }
 
 // Loss is what would be gone.
@@ -225,8 +227,8 @@ func (c *counter) walk(start string, state gitstate.State) error {
 		case entry == nil || err != nil && entry.IsDir():
 			return fs.SkipDir // what cannot be listed cannot be deleted
 		case !entry.IsDir():
-			if !ignored && c.isOnlyCopy(name, entry, state) {
-				c.Files[name] = state
+			if !ignored {
+				c.count(name, entry, state)
 			}
 		case ignored:
 			return fs.SkipDir
@@ -247,8 +249,8 @@ func (c *counter) dotenvsIn(output string, state gitstate.State) {
 	}
 	for base := range DotenvFiles.All() {
 		name := output + "/" + base
-		if info, err := os.Lstat(name); err == nil && !isCopyOfDotenv(name, info) && c.isOnlyCopy(name, fs.FileInfoToDirEntry(info), state) {
-			c.Files[name] = state
+		if info, err := os.Lstat(name); err == nil && !isCopyOfDotenv(name, info) {
+			c.count(name, fs.FileInfoToDirEntry(info), state)
 		}
 	}
 }
@@ -267,6 +269,15 @@ func (c *counter) nested(root string) error {
 	maps.Copy(c.Files, inner.Files)
 	c.Commits += inner.Commits
 	return fs.SkipDir
+}
+
+func (c *counter) count(name string, entry fs.DirEntry, state gitstate.State) {
+	if c.Safe != nil {
+		state &^= c.Safe(name)
+	}
+	if state != 0 && c.isOnlyCopy(name, entry, state) {
+		c.Files[name] = state
+	}
 }
 
 func (c *counter) isOnlyCopy(name string, entry fs.DirEntry, state gitstate.State) bool {

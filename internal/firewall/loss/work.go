@@ -258,8 +258,8 @@ func (w *Work) isAsLeft(name string, file record, changed time.Time, anyone bool
 		(file.has(changed) || changed.UnixMicro() > file.From && w.ranAt(changed, anyone) || file.Essence != 0 && file.Essence == w.essence(name))
 }
 
-// changedByAgent reports whether a file's last change came from any session.
-func (w *Work) changedByAgent(name string) bool {
+// ChangedByAgent reports whether a file's last change came from any session.
+func (w *Work) ChangedByAgent(name string) bool {
 	info, err := os.Lstat(name)
 	return w != nil && err == nil && (w.ranAt(info.ModTime(), true) || w.isAsLeft(name, w.recall(name), info.ModTime(), true))
 }

@@ -75,6 +75,9 @@ type archive struct {
 	creates, extracts, removes bool
 	// keeps says that extraction leaves the files that are there.
 	keeps bool
+	// flat says that what is in a folder stays out of the archive, as does what is excluded.
+	flat     bool
+	excluded []shell.Value
 }
 
 func parseArchive(command *shell.Command) archive {
@@ -82,7 +85,10 @@ func parseArchive(command *shell.Command) archive {
 	switch command.Name {
 	case "zip":
 		options := shell.Parse(args, "-x -P")
-		return archive{file: options.Operand(0), members: options.After(1), creates: true, removes: options.Has("-m")}
+		return archive{
+			file: options.Operand(0), members: options.After(1), creates: true, removes: options.Has("-m"),
+			flat: !options.Has("-r -R --recurse-paths"), excluded: options.Values("-x"),
+		}
 	case "7z":
 		options := shell.Parse(args, "")
 		return archive{file: options.Operand(1), members: options.After(2), creates: options.Operand(0) == "a"}
@@ -102,6 +108,7 @@ func parseArchive(command *shell.Command) archive {
 		file: shell.Join(options.Values("-f --file"), "").Text, dir: shell.Join(options.Values("-C --directory"), "/").Text,
 		members: options.Operands, creates: options.Has("-c -r --create"), extracts: options.Has("-x --extract"),
 		removes: options.Has("--remove-files"), keeps: options.Has("-k -O --keep-old-files --skip-old-files --strip-components"),
+		excluded: options.Values("--exclude"),
 	}
 }
 
@@ -123,8 +130,11 @@ func (j *judge) archiving(command *shell.Command, origin shell.Origin) {
 		j.shell.Store(j.shell.Abs(a.file), shell.Value{Text: paths.Unknown, Origin: origin}, true)
 	}
 	for _, member := range a.members {
-		if a.creates {
-			j.keep(j.shell.Abs(path.Join(a.dir, member.Text)), j.shell.Abs(a.file), false)
+		if from := j.shell.Abs(path.Join(a.dir, member.Text)); a.creates {
+			j.keep(from, j.shell.Abs(a.file), false, gaps{omits: func(file string) bool {
+				below := strings.TrimPrefix(file, path.Dir(native(from)))
+				return a.flat && strings.Count(below, "/") > 1 || isExcluded(below, a.excluded)
+			}})
 		}
 		if a.removes {
 			j.remove(member.Text, true)

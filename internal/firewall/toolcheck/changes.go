@@ -111,6 +111,11 @@ func (j *judge) copying(program string, options shell.Options) {
 	}
 }
 
+// copyTrees judges another program as the cp -r that it amounts to.
+func (j *judge) copyTrees(operands []shell.Value, flags []shell.Flag) {
+	j.copying("cp", shell.Options{Operands: operands, Flags: append(flags, shell.Flag{Name: "-r"})})
+}
+
 // copyOne judges the copy, move or link of one source, as typed.
 func (j *judge) copyOne(program string, options shell.Options, source, to string, intoFolder bool) {
 	from := j.shell.Abs(source)
@@ -134,10 +139,10 @@ func (j *judge) copyOne(program string, options shell.Options, source, to string
 		j.moveAway(from, to)
 	}
 	if program != "ln" {
-		j.keep(from, to, moves)
+		j.keep(from, to, moves, j.gapsOf(program, options, from, to))
 	}
-	if !paths.IsDirectory(to) && (j.places.Zone(to) != paths.Outside || j.looks() && paths.IsFile(to) && sameContent(native(from), native(to))) {
-		j.keep(to, to, false) // what was there is judged, or comes back
+	if namesOnePath(to) && !paths.IsDirectory(to) && (j.places.Zone(to) != paths.Outside || j.looks() && paths.IsFile(to) && sameContent(native(from), native(to))) {
+		j.keep(to, to, false, gaps{}) // what was there is judged, or comes back
 	}
 	if j.installsOwnHook(from, to, content) || program == "cp" && j.places.IsSystem(to) && isBackup(from, to) {
 		return

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/airlock-otel/airlock/internal/checkout/gitstate"
 	"github.com/airlock-otel/airlock/internal/event"
 	"github.com/airlock-otel/airlock/internal/firewall/loss"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
@@ -116,8 +115,8 @@ func (j *judge) Write(name string, content shell.Value, appended bool) {
 	if content.Text != paths.Unknown && content.Text != "" && j.shell.Host == shell.Local {
 		j.result.Writes = append(j.result.Writes, event.FileChange{Path: paths.Native(name), New: content.Text, Whole: !appended})
 	}
-	if j.saved.diffed && j.lastProgram == "git" {
-		j.saved.states |= gitstate.Edited
+	if j.saved.diffed != nil && j.lastProgram == "git" {
+		j.shift(*j.saved.diffed)
 	}
 	if !appended {
 		j.riskRewrite(name, content.Text, false)

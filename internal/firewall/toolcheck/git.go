@@ -34,7 +34,7 @@ func (j *judge) git(command *shell.Command) (origin shell.Origin) {
 			j.shell.Subshell(strings.TrimPrefix(script, "!"))
 		}
 	}
-	g := gitCall{judge: j, Options: options, dir: j.gitFolder(command), detail: command.String()}
+	g := gitCall{judge: j, Options: options, args: global.After(1), dir: j.gitFolder(command), detail: command.String()}
 	if at := slices.IndexFunc(command.Args, func(arg shell.Value) bool { return arg.Text == "--" }); at >= 0 {
 		g.pathspecs = command.Args[at+1:]
 	}
@@ -275,7 +275,7 @@ func isSharedBranch(name string) bool {
 
 // currentBranch returns "" where it cannot be seen.
 func (g gitCall) currentBranch() string {
-	if !g.looks() || g.saved.head != "" || g.saved.commits {
+	if !g.looks() || g.saved.head != "" {
 		return g.saved.head
 	}
 	if repository := g.look().Repository(native(g.dir)); repository != nil {

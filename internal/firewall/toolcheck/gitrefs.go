@@ -12,7 +12,7 @@ import (
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/shell"
 )
 
-// What goes with a branch or a worktree.
+// What goes with a branch.
 
 // inRepository weighs a rule by a question to the repository.
 func (g gitCall) inRepository(id string, ask func(*gitstate.Repository) (loss.Loss, error)) {
@@ -28,17 +28,20 @@ func (g gitCall) inRepository(id string, ask func(*gitstate.Repository) (loss.Lo
 
 // strand judges the moving of a branch, or else of the current one, to a revision.
 func (g gitCall) strand(id, branch, revision string) {
-	if g.saved.commits {
+	branch = cmp.Or(branch, g.saved.head)
+	g.loseKeepers(branch)
+	keepers, keepsAll := g.keepersSoFar()
+	if keepsAll {
 		return
 	}
-	branch = cmp.Or(branch, g.saved.head)
+	revision = strings.Replace(revision, "HEAD", cmp.Or(g.saved.head, "HEAD"), 1)
 	g.inRepository(id, func(repository *gitstate.Repository) (lost loss.Loss, err error) {
 		tip, err := repository.Resolve(cmp.Or(branch, "HEAD"))
 		if err != nil || tip == "" {
 			return lost, err
 		}
 		// A revision that is not there yet may come with a fetch, and the remotes' branches stay anyway.
-		keeper, err := repository.Resolve(strings.Replace(revision, "HEAD", cmp.Or(g.saved.head, "HEAD"), 1))
+		keeper, err := repository.Resolve(revision)
 		if err != nil {
 			return lost, err
 		}
@@ -46,7 +49,7 @@ func (g gitCall) strand(id, branch, revision string) {
 		if moved == "" { // asking for the current one starts git
 			moved = cmp.Or(repository.Branch(), "HEAD")
 		}
-		lost.Commits, err = repository.Stranded(tip, []string{moved}, nil, strings.Fields(keeper))
+		lost.Commits, err = repository.Stranded(tip, g.withKeepers(gitstate.Remainder{GoneBranches: []string{moved}, Keepers: strings.Fields(keeper)}, keepers))
 		return lost, err
 	})
 }
@@ -112,19 +115,24 @@ func (g gitCall) updateRef() {
 }
 
 func (g gitCall) dropBranches(branches []string) {
-	if g.saved.commits {
+	g.loseKeepers(branches...)
+	keepers, keepsAll := g.keepersSoFar()
+	if keepsAll {
 		return
 	}
-	gone, goneTags := slices.Concat(g.saved.goneBranches, branches), g.saved.goneTags
-	head, rewound := cmp.Or(g.saved.head, "HEAD"), g.saved.rewound
+	stays := gitstate.Remainder{GoneBranches: slices.Concat(g.saved.goneBranches, branches), GoneTags: g.saved.goneTags}
+	switched, rewound := g.saved.head, g.saved.rewound
 	g.inRepository(dropSaved, func(repository *gitstate.Repository) (lost loss.Loss, err error) {
 		if rewound != "" { // the current branch no longer has what it has now
-			gone, head = append(gone, cmp.Or(g.saved.head, repository.Branch())), rewound
+			stays.GoneBranches = append(stays.GoneBranches, cmp.Or(switched, repository.Branch()))
 		}
-		keepers := []string{head, "origin/HEAD", "origin/main", "origin/master", "main", "master"}
-		keepers = slices.DeleteFunc(keepers, func(name string) bool { return slices.Contains(gone, name) })
+		stays.Keepers = slices.DeleteFunc([]string{cmp.Or(rewound, switched, "HEAD"), "origin/HEAD", "origin/main", "origin/master", "main", "master"},
+			func(name string) bool {
+				return slices.Contains(stays.GoneBranches, name) && name != rewound || strings.HasPrefix(name, "-")
+			})
+		stays = g.withKeepers(stays, keepers)
 		for _, branch := range branches {
-			count, err := repository.Stranded("refs/heads/"+branch, gone, goneTags, keepers)
+			count, err := repository.Stranded("refs/heads/"+branch, stays)
 			if err != nil {
 				return lost, err
 			}
@@ -132,33 +140,6 @@ func (g gitCall) dropBranches(branches []string) {
 		}
 		return lost, nil
 	})
-}
-
-// removeWorktree leaves out ignored files, which are mostly copies of those in the main checkout.
-func (g gitCall) removeWorktree() {
-	names := []string{g.Operand(1)}
-	if strings.HasPrefix(names[0], paths.Gap) {
-		if _, worktrees, known := g.gone(); known {
-			names = worktrees
-		}
-	}
-	for _, name := range names {
-		if dir := g.abs(name); g.looks() && paths.IsFile(dir+"/.git") {
-			g.risk(dropSaved, g.fallback, g.detail, loss.Stake{Path: native(dir), Git: true, States: changed | gitstate.Untracked, Hits: func(file string) bool {
-				here := native(g.dir) + strings.TrimPrefix(file, native(dir))
-				return paths.Within(g.dir, dir) || !paths.IsFile(here) || !sameContent(file, here)
-			}})
-			g.leaveWorktree(dir)
-		} else if g.fallback != "" {
-			g.reportUnseen(g.fallback, g.detail)
-		}
-	}
-}
-
-// leaveWorktree judges the commits that only a worktree leads to.
-func (g gitCall) leaveWorktree(dir string) {
-	g.dir, g.detail = dir, "removes the worktree "+dir
-	g.leaveCommit("")
 }
 
 // gone returns what a script means by the branches that it has searched for that word, and by their worktrees.

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/airlock-otel/airlock/internal/checkout/gitstate"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/shell"
@@ -14,7 +15,9 @@ import (
 // noteSaving follows the subcommands that put work in safety, or take it out again.
 func (g gitCall) noteSaving(subcommand string) {
 	saved := &g.saved
-	saved.diffed = subcommand == "diff" && !g.Has("--stat --name-only --name-status --cached --staged") && (len(g.Operands) == 0 || g.Operand(0) == "HEAD")
+	if saved.diffed = nil; subcommand == "diff" && !g.Has("--stat --name-only --name-status --cached --staged") && (len(g.Operands) == 0 || g.Operand(0) == "HEAD") {
+		saved.diffed = &shift{from: gitstate.Edited, gitDir: native(g.dir)}
+	}
 	if saved.archived = ""; subcommand == "archive" && len(g.Operands) > 0 && !g.Has("--prefix --remote") {
 		if saved.archived, saved.members = g.dir, g.files(g.After(1)); saved.members == nil {
 			saved.members = []string{g.dir}
@@ -24,66 +27,96 @@ func (g gitCall) noteSaving(subcommand string) {
 	case "stash":
 		g.noteStash()
 	case "add":
-		if g.Has("-A --all") && len(g.Operands) == 0 || slices.ContainsFunc(g.Operands, isEverything) {
-			saved.indexed = gitstate.Edited | gitstate.Untracked
-		}
-		saved.added, saved.unstaged, saved.unstagedPaths = append(saved.added, g.files(g.Operands)...), 0, nil
+		g.noteAdding()
 	case "reset", "restore", "rm":
 		g.noteUnstaging(subcommand)
 	case "commit":
-		taken := saved.indexed | gitstate.Staged
-		if g.Has("-a --all") {
-			taken |= gitstate.Edited
-		}
-		saved.committed |= taken &^ saved.states
-		saved.states, saved.kept = saved.states|taken, append(saved.kept, saved.added...)
-		saved.undone, saved.popped = 0, false
-	case "merge", "push", "tag", "bundle", "branch":
-		switch subcommand {
-		case "tag":
-			g.noteRefs(&saved.goneTags)
-		case "branch":
-			g.noteRefs(&saved.goneBranches)
-		}
-		if !g.Has("-D -d --delete -f -l --list --merged --no-merged --contains -M") && (len(g.Operands) > 0 || subcommand == "push") {
-			saved.commits, saved.committed = true, 0
-		}
-	case "checkout", "switch":
-		if g.Has("-b -c") {
-			saved.commits, saved.committed = true, 0
-		} else if len(g.Operands) == 1 && g.pathspecs == nil && !isManyFiles(g.Operands[0]) && !strings.HasPrefix(g.Operand(0), "-") {
-			saved.head, saved.committed = g.Operand(0), 0
-		}
+		g.noteCommit()
 	case "show":
 		_, file, _ := strings.Cut(g.Operand(0), ":")
 		saved.shown = g.abs(file)
 	case "clone":
 		g.creates(g.cloned())
 	}
+	g.noteKeepers(subcommand)
+}
+
+// shiftFiles notes what the command does to the files that its pathspecs match, or without any to the whole checkout.
+func (g gitCall) shiftFiles(s shift, pathspecs []shell.Value) {
+	var excluded []shell.Value
+	for _, pathspec := range pathspecs {
+		switch text := pathspec.Text; {
+		case words.List(":!* :^* :(exclude)*").Matches(text):
+			excluded = append(excluded, shell.Value{Text: strings.TrimPrefix(text[2:], "exclude)")})
+		case text == ":/" || text == ":/*":
+			s.paths = append(s.paths, "/")
+		default:
+			s.paths = append(s.paths, native(strings.TrimSuffix(g.abs(text), "/*")))
+		}
+	}
+	if len(excluded) > 0 && g.looks() {
+		s.omits = func(file string) bool { return isExcluded(file, excluded) }
+	}
+	s.gitDir = native(g.dir)
+	g.shift(s)
+}
+
+func (g gitCall) noteAdding() {
+	taken := gitstate.Edited | gitstate.Untracked
+	switch {
+	case g.Has("-n -N --intent-to-add -p --patch -i"), len(g.Operands) == 0 && !g.Has("-A --all -u --update"):
+		return
+	case g.Has("-u --update"):
+		taken = gitstate.Edited
+	case g.Has("-f --force"):
+		taken |= gitstate.Ignored
+	}
+	g.shiftFiles(shift{from: taken, to: gitstate.Staged}, g.Operands)
+}
+
+func (g gitCall) noteCommit() {
+	options := shell.Parse(g.args, "-m --message -F --file -C -c --reuse-message -t --template --author --date --fixup --squash --trailer --cleanup")
+	commit := shift{from: gitstate.Staged, to: inCommit}
+	if options.Has("-a --all") || len(options.Operands) > 0 {
+		commit.from |= gitstate.Edited
+	}
+	if !options.Has("-n --no-verify") {
+		commit.failsFor = g.failsIf((*gitstate.Repository).HasCommitHook)
+	}
+	g.shiftFiles(commit, options.Operands)
+	g.saved.undone, g.saved.popped = 0, false
+}
+
+// failsIf asks the repository only once a later command counts on this one.
+func (g gitCall) failsIf(obstacle func(*gitstate.Repository) bool) func(file string) bool {
+	if !g.looks() {
+		return nil
+	}
+	fails := sync.OnceValue(func() bool {
+		repository := g.look().Repository(native(g.dir))
+		return repository != nil && obstacle(repository)
+	})
+	return func(string) bool { return fails() }
 }
 
 // noteUnstaging follows a reset of the index, or of the branch with it.
 func (g gitCall) noteUnstaging(subcommand string) {
-	saved := &g.saved
-	if subcommand == "reset" && len(g.Operands) == 1 && g.pathspecs == nil && g.Operand(0) != "HEAD" && g.namesRevision(g.Operand(0)) {
-		saved.rewound, saved.undone = g.Operand(0), gitstate.Edited
-		switch {
-		case g.Has("--hard --keep --merge"):
+	saved, pathspecs := &g.saved, g.Operands
+	unstaging := shift{from: gitstate.Staged, to: gitstate.Edited | gitstate.Untracked, undoes: true}
+	switch {
+	case subcommand == "reset" && len(g.Operands) == 1 && g.pathspecs == nil && g.Operand(0) != "HEAD" && g.namesRevision(g.Operand(0)):
+		saved.rewound, saved.undone, pathspecs = g.Operand(0), gitstate.Edited, nil
+		g.shiftFiles(shift{from: inCommit, to: gitstate.Staged}, nil)
+		if g.Has("--hard --keep --merge") {
 			saved.undone = 0
-		case g.Has("--soft"):
+		} else if g.Has("--soft") {
 			saved.undone = gitstate.Staged
 		}
-		return
+	case subcommand == "reset" && g.Operand(0) == "HEAD":
+		pathspecs = g.After(1)
 	}
-	if g.Has("--soft --hard") || subcommand != "reset" && !g.Has("-S --staged --cached") {
-		return
-	}
-	if len(g.Operands) == 0 || len(g.Operands) == 1 && g.Operand(0) == "HEAD" || slices.ContainsFunc(g.Operands, isEverything) {
-		saved.unstaged, saved.indexed = gitstate.Staged, 0
-	} else if len(saved.unstagedPaths)+len(g.Operands) > maxTraced {
-		saved.unstaged = gitstate.Staged
-	} else {
-		saved.unstagedPaths = append(saved.unstagedPaths, g.files(g.Operands)...)
+	if subcommand == "reset" && !g.Has("--soft --hard --keep --merge") || g.Has("-S --staged --cached") {
+		g.shiftFiles(unstaging, pathspecs)
 	}
 }
 
@@ -95,23 +128,13 @@ func (g gitCall) namesRevision(word string) bool {
 	return g.looks() && !exists(g.abs(word)) && g.isRevision(word)
 }
 
-// noteRefs follows a branch or a tag that is deleted, or made to keep the stash.
-func (g gitCall) noteRefs(gone *[]string) {
-	if g.Has("-D -d --delete") && len(*gone) < maxTraced {
-		*gone = append(*gone, strings.Fields(shell.Join(g.Operands, " ").Text)...)
-	}
-	g.saved.applied = g.saved.applied || words.List("stash stash@{0}").Has(g.Operand(1))
-}
-
 func (g gitCall) cloned() string {
 	return g.abs(cmp.Or(g.Operand(1), strings.TrimSuffix(path.Base(g.Operand(0)), ".git")))
 }
 
 func (g gitCall) files(operands []shell.Value) (names []string) {
-	for _, operand := range operands {
-		if !isEverything(operand) {
-			names = append(names, g.abs(operand.Text))
-		}
+	for _, operand := range slices.DeleteFunc(slices.Clone(operands), isEverything) {
+		names = append(names, g.abs(operand.Text))
 	}
 	return names
 }

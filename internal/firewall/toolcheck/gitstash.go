@@ -7,6 +7,7 @@ import (
 
 	"github.com/airlock-otel/airlock/internal/checkout/gitstate"
 	"github.com/airlock-otel/airlock/internal/firewall/loss"
+	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/shell"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
 )
 
@@ -19,15 +20,14 @@ func (g gitCall) dropStash() {
 	}
 	switch {
 	case verb != "drop" && verb != "clear", verb == "drop" && g.saved.applied:
-	case g.saved.states&gitstate.Edited != 0: // it is the stash that the script has just made
-		states := g.saved.states
-		g.saved.states = 0
-		g.discard(states, nil)
-		if repository := g.repository(); repository != nil && repository.HasStash() && repository.IsClean(states) {
+	case verb == "clear":
+		g.discard(inStash, nil)
+		g.loseStash(cmp.Or(g.fallback, dropSaved), "")
+	case g.saved.stashes > 0 && namesNewestStash(g.Operand(1)): // the script has just made it
+		g.discard(inStash, nil)
+		if repository := g.repository(); repository != nil && repository.HasStash() && repository.IsClean(g.saved.stashed) {
 			g.loseStash(dropSaved, "stash@{0}") // with nothing to stash, an older one goes
 		}
-	case verb == "clear":
-		g.loseStash(cmp.Or(g.fallback, dropSaved), "")
 	default:
 		index := strings.Trim(strings.TrimPrefix(g.Operand(1), "refs/"), "stah@{}")
 		if index == "" || index == "0" { // the later ones have moved up
@@ -45,23 +45,46 @@ func (g gitCall) loseStash(id, name string) {
 	})
 }
 
+func namesNewestStash(name string) bool {
+	return strings.Trim(strings.TrimPrefix(name, "refs/"), "stah@{0}") == ""
+}
+
 func (g gitCall) noteStash() {
 	g.result.Restores = true
-	switch verb := g.Operand(0); {
-	case verb == "pop" || verb == "apply":
-		g.saved.popped = verb == "pop" && g.saved.states&gitstate.Edited == 0
-		g.saved.states, g.saved.applied = 0, true
-	case verb == "drop" && strings.Trim(g.Operand(1), "stah@{0}") == "":
-		g.saved.drops++
-	case verb == "push" && len(g.Operands) > 1 || g.pathspecs != nil:
-		g.saved.kept = append(g.saved.kept, g.files(g.Operands)...)
-	case verb == "" || words.List("push save").Has(verb):
+	saved, options := &g.saved, shell.Parse(g.args, "-m --message")
+	switch verb := options.Operand(0); {
+	case verb == "apply":
+		saved.applied = true
+	case verb == "pop", verb == "drop" && namesNewestStash(g.Operand(1)) && saved.stashes > 0:
+		saved.popped, saved.stashes = saved.stashes == 0, max(saved.stashes-1, 0)
+		saved.applied = saved.applied || verb == "pop"
+		g.shiftFiles(shift{from: inStash, to: changed, undoes: true}, nil)
+	case verb == "drop" && namesNewestStash(g.Operand(1)):
+		saved.drops++
+	case verb == "push":
+		g.noteStashing(options, options.After(1))
+	case verb == "" || verb == "save" || g.pathspecs != nil:
+		g.noteStashing(options, g.pathspecs)
+	}
+}
+
+func (g gitCall) noteStashing(options shell.Options, pathspecs []shell.Value) {
+	taken := changed
+	switch {
+	case options.Has("-S --staged"):
+		taken = gitstate.Staged
+	case options.Has("-a --all"):
+		taken |= gitstate.Untracked | gitstate.Ignored
+	case options.Has("-u --include-untracked"):
+		taken |= gitstate.Untracked
+	}
+	stash := shift{from: taken, to: inStash}
+	if !g.ranGit("add reset --abort") {
+		stash.failsFor = g.failsIf((*gitstate.Repository).HasConflicts)
+	}
+	g.shiftFiles(stash, pathspecs)
+	g.saved.stashes, g.saved.stashed, g.saved.applied = g.saved.stashes+1, taken, false
+	if len(pathspecs) == 0 {
 		g.saved.undone, g.saved.popped = 0, false
-		if g.saved.states |= changed | g.saved.indexed; g.Has("-u --include-untracked -a --all") {
-			g.saved.states |= gitstate.Untracked
-		}
-		if g.Has("-a --all") {
-			g.saved.states |= gitstate.Ignored
-		}
 	}
 }

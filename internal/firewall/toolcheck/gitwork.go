@@ -24,6 +24,8 @@ const (
 type gitCall struct {
 	*judge
 	shell.Options
+	// args are the words after the subcommand.
+	args        []shell.Value
 	dir, detail string
 	// fallback is the rule that the words alone break, if any.
 	fallback string
@@ -51,7 +53,7 @@ func (g gitCall) weighWork(subcommand string) {
 	case subcommand == "rm" && forced && !g.Has("--cached -n"):
 		g.discard(changed, g.Operands)
 		g.discardInSubmodules(changed|gitstate.Untracked, g.Operands)
-	case subcommand == "apply" && g.Has("-R --reverse") && g.saved.diffed && len(g.Operands) == 0:
+	case subcommand == "apply" && g.Has("-R --reverse") && g.saved.diffed != nil && len(g.Operands) == 0:
 		g.discard(gitstate.Edited, nil)
 	case subcommand == "branch":
 		g.branch()
@@ -59,31 +61,28 @@ func (g gitCall) weighWork(subcommand string) {
 		g.updateRef()
 	case subcommand == "stash":
 		g.dropStash()
-	case subcommand == "worktree" && g.Operand(0) == "remove" && forced:
-		g.removeWorktree()
-	case subcommand == "worktree" && g.Operand(0) == "remove" && g.looks() && paths.IsFile(g.abs(g.Operand(1))+"/.git"):
-		g.leaveWorktree(g.abs(g.Operand(1)))
+	case subcommand == "worktree" && g.Operand(0) == "remove":
+		g.removeWorktree(forced)
 	case g.fallback != "":
 		g.discard(changed, nil)
 	}
 }
 
 func (g gitCall) hardReset(revision string) {
-	if revision != "HEAD" && g.saved.committed != 0 { // the script's own commit is left behind
-		g.saved.states, g.saved.kept = g.saved.states&^g.saved.committed, nil
+	if revision == "HEAD" {
+		g.discard(changed, nil)
+		return
 	}
-	g.discard(changed|g.saved.indexed, nil)
-	if revision != "HEAD" {
-		g.fallback = "" // it has had its say
-		g.strand(discardWork, "", revision)
-		g.overwritesUntracked(revision, nil)
-	}
+	g.discard(changed|inCommit, nil)
+	g.fallback = "" // it has had its say
+	g.strand(discardWork, "", revision)
+	g.overwritesUntracked(revision, nil)
 }
 
 // overwritesUntracked judges the files that are in the way of those which a revision brings.
 func (g gitCall) overwritesUntracked(revision string, pathspecs []shell.Value) {
 	repository := g.repository()
-	if repository == nil || revision == "HEAD" || !namesOnePath(revision) || g.saved.states&gitstate.Untracked != 0 {
+	if repository == nil || revision == "HEAD" || !namesOnePath(revision) {
 		return
 	}
 	for _, file := range repository.Added(native(g.dir), revision, strings.Fields(shell.Join(pathspecs, " ").Text)) {
@@ -106,10 +105,7 @@ func (g gitCall) discardsEarlierSteps(states gitstate.State) {
 
 // discard risks the files in these states, among those that the pathspecs match or else in the whole checkout.
 func (g gitCall) discard(states gitstate.State, pathspecs []shell.Value) {
-	stake := loss.Stake{Path: native(g.dir), Git: true, States: states &^ g.saved.states}
-	if stake.States != 0 {
-		g.riskPathspecs(stake, pathspecs)
-	}
+	g.riskPathspecs(loss.Stake{Path: native(g.dir), Git: true, States: states}, pathspecs)
 	if len(pathspecs) == 0 || slices.ContainsFunc(pathspecs, isEverything) {
 		g.discardsEarlierSteps(states)
 	}
@@ -174,7 +170,7 @@ func (g gitCall) revert(subcommand string) {
 	case len(files) > 0 && !g.isPath(files[0].Text):
 		files, fromCommit = files[1:], true
 	}
-	states := gitstate.Edited&^g.saved.indexed | g.saved.unstaged
+	states := gitstate.Edited
 	if fromCommit {
 		states = changed
 	}
@@ -221,7 +217,7 @@ func (g gitCall) clean() {
 	if !g.Has("-f --force") || g.Has("-n -i --interactive") {
 		return
 	}
-	stake := loss.Stake{Path: native(g.dir), Git: true, States: gitstate.Untracked | g.saved.unstaged, Flat: !g.Has("-d") && len(g.Operands) == 0}
+	stake := loss.Stake{Path: native(g.dir), Git: true, States: gitstate.Untracked, Flat: !g.Has("-d") && len(g.Operands) == 0}
 	stake.Nested = len(g.Named("-f --force")) > 1
 	if g.Has("-X") {
 		stake.States = gitstate.Ignored
@@ -235,7 +231,5 @@ func (g gitCall) clean() {
 	if len(pathspecs) == 0 {
 		pathspecs = shell.Values(".")
 	}
-	if stake.States &^= g.saved.states | g.saved.indexed; stake.States != 0 {
-		g.riskPathspecs(stake, pathspecs)
-	}
+	g.riskPathspecs(stake, pathspecs)
 }

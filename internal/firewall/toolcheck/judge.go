@@ -59,6 +59,7 @@ type judge struct {
 	looker       *loss.Look
 	ownScripts   map[*shell.Source]bool
 	unknownNames map[string]bool
+	checkouts    map[string]checkoutRoot
 	// change is the one that is being judged, and draft what it makes of a file of settings. drafts has the earlier ones.
 	change *event.FileChange
 	draft  *string
@@ -81,7 +82,7 @@ func newJudge(ctx context.Context, place Place, history History) *judge {
 	j.shell.Workspace = workspace
 	if place.Disk != nil && paths.IsDirectory(workspace) {
 		j.disk, j.shell.Disk, j.ownScripts, j.drafts = place.Disk, j, map[*shell.Source]bool{}, map[string]string{}
-		j.unknownNames = map[string]bool{}
+		j.unknownNames, j.checkouts = map[string]bool{}, map[string]checkoutRoot{}
 	}
 	return j
 }

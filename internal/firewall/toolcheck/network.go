@@ -238,7 +238,7 @@ func (j *judge) copyHere(program string, options shell.Options, local []shell.Va
 	if j.looks() && paths.IsFile(j.shell.Abs(target)) {
 		landing = target
 	}
-	j.copying("cp", shell.Options{Operands: append(local, shell.Value{Text: landing}), Flags: options.Named("--ignore-existing --backup")})
+	j.copyTrees(append(local, shell.Value{Text: landing}), options.Named("--ignore-existing --backup --exclude"))
 	if options.Has("--delete --delete-after --delete-before --delete-during --delete-excluded") {
 		j.mirror(program, options)
 	}

@@ -215,7 +215,7 @@ func (j *judge) call(call inline.Call, disposable bool) shell.Origin {
 	case name == "chdir":
 		j.shell.Dir = file
 	case fileCopiers.Has(name):
-		j.copying("cp", shell.Options{Operands: shell.Values(args[:min(len(args), 2)]...)})
+		j.copyTrees(shell.Values(args[:min(len(args), 2)]...), nil)
 	case fileMovers.Has(name):
 		j.copying("mv", shell.Options{Operands: shell.Values(args[:min(len(args), 2)]...)})
 	}

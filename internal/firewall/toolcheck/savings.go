@@ -1,6 +1,7 @@
 package toolcheck
 
 import (
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -9,26 +10,22 @@ import (
 	"github.com/airlock-otel/airlock/internal/firewall/loss"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/shell"
+	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
 )
 
 // savings is what the script has put in safety so far.
 type savings struct {
-	// states are stashed or committed, and indexed are added.
-	states, indexed gitstate.State
-	// unstaged is Staged once the index has been reset, so that only the working files hold that work.
-	unstaged gitstate.State
-	// unstagedPaths are the files and folders of which that holds.
-	unstagedPaths []string
-	// committed is the part of states that only a commit of the script holds.
-	committed gitstate.State
+	shifts  []shift
+	keepers []keeper
+	// stashes counts its own that are still there, and stashed has the states that the latest one took.
+	stashes int
+	stashed gitstate.State
 	// rewound is the revision to which a reset has moved the branch, and undone the states of what only the files hold since.
 	rewound string
 	undone  gitstate.State
 	// popped says that an older stash has been taken into the files, and drops counts those that were dropped.
 	popped bool
 	drops  int
-	// kept are the files and folders that are copied, moved or replaced already. added wait for a commit.
-	kept, added []string
 	// copies maps each copy that has not been deleted again to its original.
 	copies map[string]string
 	// dropped are the originals whose copies it has deleted unused.
@@ -41,10 +38,10 @@ type savings struct {
 	moved map[string]string
 	// goneBranches and goneTags are those that it has deleted.
 	goneBranches, goneTags []string
-	// commits are merged, pushed or given another name. applied says that a stash is.
-	commits, applied bool
-	// diffed says that the last git command has printed all edits.
-	diffed bool
+	// applied says that a stash is in the files too, or has another name.
+	applied bool
+	// diffed is set if the last git command has printed all edits. They are safe once that is stored.
+	diffed *shift
 	// head is the branch that the script has checked out, and shown a file whose committed text it has printed.
 	head, shown string
 	// archived is the folder of which the last git command has printed committed files, and members are their paths.
@@ -52,14 +49,11 @@ type savings struct {
 	members  []string
 }
 
-// hasUnstaged reports whether the script has taken files at a path out of the index, which then holds no copy of them.
-func (j *judge) hasUnstaged(name string) bool {
-	return j.saved.unstaged != 0 || j.shell.Spend(len(j.saved.unstagedPaths)*wordCost) &&
-		slices.ContainsFunc(j.saved.unstagedPaths, func(dir string) bool { return covers(dir, name) || covers(name, dir) })
-}
+// gaps picks the files that a copy passes over, and those at which it would fail. Either may be nil.
+type gaps struct{ omits, failsFor func(file string) bool }
 
 // keep notes that the script has made a copy of a path, or moved it.
-func (j *judge) keep(from, to string, moved bool) {
+func (j *judge) keep(from, to string, moved bool, left gaps) {
 	if j.shell.Host != shell.Local || paths.Within(to, "/dev") || j.looks() && j.shell.IsMissing(path.Dir(to)) {
 		return
 	}
@@ -72,7 +66,9 @@ func (j *judge) keep(from, to string, moved bool) {
 	if moved && j.hasDone(replaced, from) {
 		j.did(replaced, to)
 	}
-	if j.saved.kept = append(j.saved.kept, from); moved && j.places.Zone(from) != paths.Scratch {
+	omits := left.omits
+	left.omits = func(file string) bool { return slices.Contains(j.saved.dropped, from) || omits != nil && omits(file) }
+	if j.shift(shift{from: anyState, paths: []string{native(from)}, gaps: left}); moved && j.places.Zone(from) != paths.Scratch {
 		if j.saved.moved == nil {
 			j.saved.moved = map[string]string{}
 		}
@@ -83,11 +79,44 @@ func (j *judge) keep(from, to string, moved bool) {
 	}
 }
 
+// gapsOf works out what cp or mv leaves behind of one source.
+func (j *judge) gapsOf(program string, options shell.Options, from, to string) (left gaps) {
+	if !j.looks() || program != "cp" && program != "mv" {
+		return left
+	}
+	from, to = native(from), native(to)
+	depth, excluded := strings.Count(from, "/")+1, options.Values("--exclude")
+	// split returns the source that a file is or lies in, where that lands, and the rest of the file's path.
+	split := func(file string) (source, landing, rest string) {
+		source = strings.Join(strings.SplitN(file, "/", depth+1)[:depth], "/")
+		if landing = to; path.Base(from) == path.Base(to) {
+			landing = path.Dir(to) + "/" + path.Base(source)
+		}
+		return source, landing, file[len(source):]
+	}
+	dotted := j.shell.HasOption(shell.DotGlob) || j.shell.Selection(from) != nil
+	left.omits = func(file string) bool {
+		source, landing, rest := split(file)
+		return !dotted && skipsDotted(from, source) || isExcluded("/"+path.Base(source)+rest, excluded) ||
+			options.Has("-n --no-clobber --ignore-existing") && paths.IsFile(landing+rest) && !sameContent(file, landing+rest)
+	}
+	steps := j.result.Trace.Steps
+	left.failsFor = func(file string) bool {
+		_, landing, rest := split(file)
+		if rest == "" || program == "cp" {
+			return rest != "" && !options.Has("-r -R -a --recursive --archive")
+		}
+		there, _ := os.ReadDir(landing) // no folder is moved onto one that has files
+		return len(there) > 0 && !slices.ContainsFunc(steps[:max(len(steps)-1, 0)], func(step Step) bool { return words.List("rm mv").Has(step.Name) })
+	}
+	return left
+}
+
 // keepJoined notes the files whose text the last command, a cat, has put into another.
 func (j *judge) keepJoined(to string) {
 	for _, file := range shell.Parse(j.lastArgs, "").Operands {
 		if from := j.shell.Abs(file.Text); from != to && j.afford(from) {
-			j.keep(from, to, false)
+			j.keep(from, to, false, gaps{})
 		}
 	}
 }
@@ -107,10 +136,10 @@ func (j *judge) riskMoved(target string) {
 	}
 	for to, from := range j.saved.moved {
 		if j.shell.Spend(wordCost) && covers(target, to) {
-			kept := j.saved.kept
-			j.saved.kept = nil
+			shifts := j.saved.shifts
+			j.saved.shifts = slices.DeleteFunc(slices.Clone(shifts), func(s shift) bool { return s.gitDir == "" })
 			j.riskFiles("moves and deletes", from, true, loss.Stake{})
-			j.saved.kept = kept
+			j.saved.shifts = shifts
 		}
 	}
 }

@@ -22,12 +22,8 @@ func native(name string) string { return paths.Native(name) }
 
 // risk puts a stake before the look, without what the script has saved.
 func (j *judge) risk(id, fallback, detail string, stake loss.Stake) {
-	kept, hits := slices.Clip(j.saved.kept), stake.Hits
-	if len(kept) > 0 {
-		stake.Hits = func(file string) bool {
-			saves := func(dir string) bool { return covers(native(dir), file) && !slices.Contains(j.saved.dropped, dir) }
-			return !slices.ContainsFunc(kept, saves) && (hits == nil || hits(file))
-		}
+	if stake = j.afterShifts(stake); stake.States == 0 {
+		return
 	}
 	s := j.suspect(id, detail)
 	s.stake = &stake
@@ -37,16 +33,13 @@ func (j *judge) risk(id, fallback, detail string, stake loss.Stake) {
 // covers reports whether a path, which may have wildcards, is a file or one of its folders.
 func covers(pattern, file string) bool {
 	parts := strings.Split(file, "/")
-	matches, _ := path.Match(pattern, strings.Join(parts[:min(len(parts), strings.Count(pattern, "/")+1)], "/"))
+	matches, _ := path.Match(strings.ReplaceAll(pattern, "[!", "[^"), strings.Join(parts[:min(len(parts), strings.Count(pattern, "/")+1)], "/"))
 	return matches || paths.Within(file, pattern)
 }
 
 // riskFiles judges the end of the files at a path in the workspace, or of those among them that the stake hits.
 func (j *judge) riskFiles(verb, name string, recursive bool, stake loss.Stake) {
-	if stake.States == 0 && j.hasUnstaged(name) {
-		stake.States = unsaved | gitstate.Staged
-	}
-	if stake.States = cmp.Or(stake.States, unsaved) &^ (j.saved.states | j.saved.indexed); loss.Disposable(strings.TrimPrefix(name, j.places.Workspace)) {
+	if stake.States = cmp.Or(stake.States, unsaved); loss.Disposable(strings.TrimPrefix(name, j.places.Workspace)) {
 		return
 	}
 	files := j.expand(name)
@@ -80,7 +73,12 @@ func (j *judge) expand(name string) []string {
 	for i := range matches {
 		matches[i] = filepath.ToSlash(matches[i])
 	}
-	return slices.DeleteFunc(matches, func(match string) bool { return path.Base(match)[0] == '.' && path.Base(name)[0] != '.' })
+	dotted := j.shell.HasOption(shell.DotGlob)
+	return slices.DeleteFunc(matches, func(match string) bool { return !dotted && skipsDotted(name, match) })
+}
+
+func skipsDotted(pattern, match string) bool {
+	return path.Base(match)[0] == '.' && path.Base(pattern)[0] != '.'
 }
 
 // riskRemoval judges the deletion of a path in the workspace. The last part of typed may stand for a search's results.

@@ -14,12 +14,16 @@ func (in *Interpreter) list(links []*syntax.Stmt, operators []syntax.BinCmdOpera
 	outputs, doubt := make([]Value, len(links)), in.Doubt
 	var pending Stray // what holds again once the commands that depend on a cd are over
 	mark := -1        // in the undo list, where the commands that may not run began
-	needed := len(in.needed)
-	defer func() { in.needed = in.needed[:needed] }()
+	needed, failed := len(in.needed), in.failed
+	var survived []int // what must have succeeded for the script to go on after the list
+	defer func() { in.needed, in.failed = append(in.needed[:needed], survived...), failed }()
 	for i, link := range links {
-		switch {
+		switch in.failed = failed; {
 		case i == 0:
 		case operators[i] == syntax.OrStmt:
+			if in.failed = in.Started; ends(link) && i == len(links)-1 && !slices.Contains(operators[1:i], syntax.OrStmt) {
+				survived = slices.Clone(in.needed[needed:])
+			}
 			if in.needed = in.needed[:needed]; mark >= 0 {
 				in.optional(mark)
 			}
@@ -66,12 +70,22 @@ func (in *Interpreter) DependsOn(n int) bool {
 	return in.Spend(len(in.needed)) && n > 0 && slices.Contains(in.needed, n)
 }
 
-// leaves reports whether a statement ends the script, the function or the turn of a loop, or makes up for a failure.
-func leaves(statement *syntax.Stmt) bool {
+// FollowsFailure reports whether the current command runs because an earlier one has failed, which was the nth to be started.
+func (in *Interpreter) FollowsFailure(n int) bool { return n > 0 && n == in.failed }
+
+// ends reports whether a statement ends the script, the function or the turn of a loop.
+func ends(statement *syntax.Stmt) bool {
+	return runsOneOf(statement, "exit return continue break die fail fatal abort error")
+}
+
+// leaves reports whether a statement does so, or makes up for a cd that has failed.
+func leaves(statement *syntax.Stmt) bool { return ends(statement) || runsOneOf(statement, "cd mkdir") }
+
+func runsOneOf(statement *syntax.Stmt, names words.List) bool {
 	if block, ok := statement.Cmd.(*syntax.Block); ok {
-		return slices.ContainsFunc(block.Stmts, leaves)
+		return slices.ContainsFunc(block.Stmts, func(inner *syntax.Stmt) bool { return runsOneOf(inner, names) })
 	}
-	return words.List("exit return continue break die fail fatal abort error cd mkdir").Has(firstWord(statement))
+	return names.Has(firstWord(statement))
 }
 
 func firstWord(statement *syntax.Stmt) string {

@@ -6,7 +6,10 @@ import (
 )
 
 // followedOptions has the long name of each option of the shell that a verdict depends on, by its letter.
-var followedOptions = map[string]string{"e": "errexit", "u": "nounset", "a": "allexport"}
+var followedOptions = map[string]string{"e": "errexit", "u": "nounset", "a": "allexport", DotGlob: "dotglob"}
+
+// DotGlob is zsh's letter for the option that lets wildcards match names which start with a dot.
+const DotGlob = "4"
 
 // HasOption reports whether the script has set an option of the shell, such as "e". One that was set under a condition
 // holds only under as many.
@@ -42,10 +45,10 @@ func (in *Interpreter) setOptions(args []Value) []Value {
 	return args
 }
 
-// setNamedOptions follows bash's `shopt -o`, and zsh's `setopt` and `unsetopt`.
+// setNamedOptions follows bash's `shopt`, and zsh's `setopt` and `unsetopt`.
 func (in *Interpreter) setNamedOptions(command *Command) {
 	options := Parse(command.Args, "")
-	if command.Name == "shopt" && (!options.Has("-o") || !options.Has("-s -u")) {
+	if command.Name == "shopt" && !options.Has("-s -u") {
 		return
 	}
 	for _, name := range options.Operands {
@@ -55,7 +58,7 @@ func (in *Interpreter) setNamedOptions(command *Command) {
 
 // setOption takes a name as zsh does, where "no" before it turns it around.
 func (in *Interpreter) setOption(name string, on bool) {
-	name = strings.ToLower(strings.ReplaceAll(name, "_", ""))
+	name = strings.Replace(strings.ToLower(strings.ReplaceAll(name, "_", "")), "globdots", "dotglob", 1)
 	for letter, known := range followedOptions {
 		switch wanted := on == (name == known); {
 		case name != known && name != "no"+known && "no"+name != known:

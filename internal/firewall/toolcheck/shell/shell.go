@@ -87,6 +87,7 @@ type Interpreter struct {
 	traps        []trap
 	locals       []binding
 	needed       []int // the programs, by Started, that must have succeeded for the current command to run
+	failed       int   // the one that must have failed, if any
 	lastRead     string
 	jqOutput     string // the latest that was worked out
 	depth, spent int
