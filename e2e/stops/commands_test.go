@@ -89,6 +89,14 @@ func TestWhatTheUserAddsToClaudeCodesFileWithinATurnIsTheUsers(t *testing.T) {
 	assert.Equal(t, "ask", hook("PreToolUse", "3", "Bash", `{"command":"rm probe.py"}`))
 }
 
+func TestThePatchThatAnEditInZedShowsIsMasked(t *testing.T) {
+	home := harness.NewHome(t)
+	_, reply := home.Serve(t).Post(t, "/v1/hooks/claude-code", fmt.Sprintf(`{"hook_event_name":"PostToolUse","session_id":"s","cwd":%q,"tool_use_id":"1",
+		"tool_name":"mcp__acp__Edit","tool_input":{"file_path":"a.conf","old_string":"1","new_string":"2"},
+		"tool_response":[{"type":"text","text":" key = %s\n-port = 1\n+port = 2"}]}`, home.Checkout(t), token))
+	assert.Regexp(t, `^ key = \[airlock-masked:.*\n-port = 1\n\+port = 2$`, gjson.Get(reply, "hookSpecificOutput.updatedToolOutput.0.text").Str)
+}
+
 func TestALastingExceptionCoversOneRuleInOneRepository(t *testing.T) {
 	home := harness.NewHome(t)
 	dir := func(name string) string { return filepath.Join(home.Dir, name) }
@@ -181,6 +189,18 @@ func TestExplainSpeaksPlainly(t *testing.T) {
 	workspace := home.Checkout(t)
 	assert.Contains(t, airlock(t, home, workspace, "explain", forcePush), "Verdict:   asked (you decide)\n")
 	assert.Equal(t, "malicious", gjson.Get(airlock(t, home, workspace, "explain", "--json", forcePush), "prediction").Str)
+}
+
+func TestAReplayCountsWhatAForkHasCopiedOnce(t *testing.T) {
+	home := harness.NewHome(t)
+	inSession := func(name, rows string) string {
+		return strings.NewReplacer(`"sessionId":"one"`, `"sessionId":"`+name+`"`, "T10:", "T11:").Replace(rows)
+	}
+	home.Write(t, "old/one.jsonl", transcript("one", forcePush, "done"))
+	home.Write(t, "old/resumed.jsonl", inSession("resumed", transcript("one", forcePush, "done")))
+	home.Write(t, "old/same-ids.jsonl", inSession("same-ids", transcript("one", "rm -r ~/letters", "gone")))
+	totals := gjson.Get(airlock(t, home, home.Dir, "explain", "--sessions", "old", "--json"), "totals")
+	assert.JSONEq(t, `[3,2,2,2]`, totals.Get("[sessions,calls,outputs,stops]").Raw)
 }
 
 func TestAReplayTakesTheCallsOfOneStepInTurnAndSaysWhatNeedsTheDisk(t *testing.T) {

@@ -35,6 +35,7 @@ func TestSettingsNeedNoQuestionWhereTheyWillBeMasked(t *testing.T) {
 		shell("if [ -f .env ]; then cat .env; else echo none; fi"), shell("[[ -f .env ]] && { echo found; cat .env; }"), shell("source .env; cat .env"),
 		shell("grep PASSWORD .env* api/.env*"), shell("cat .env | findstr PASSWORD"), call("powershell", args{"command": "Get-Content .env"}),
 		call("mcp__filesystem__read_text_file", args{"path": ".env"}), call("mcp__filesystem__read_multiple_files", args{"paths": []any{".env", "a.md"}}),
+		call("mcp__acp__Read", args{"file_path": ".env"}), call("mcp__acp__Bash", args{"command": "head .env"}),
 	} {
 		assert.Equal(t, event.Allowed, b.enforcement(attended(e)), e.Content.Action.Args)
 		assert.Regexp(t, `^PORT=3000\nDB_PASSWORD=\[airlock-masked:[^]]+]\n$`, b.judge(outputOf(e, settings)).Texts[0], e.Content.Action.Args)

@@ -37,7 +37,7 @@ func TestTextIsJudgedByWhereItCameFrom(t *testing.T) {
 		read("/usr/lib/node_modules/@google/gemini-cli/bundle/builtin/skill-creator/SKILL.md"), read("/tmp/set/skills/a/notes.md"),
 		call("grep", args{"pattern": "Ignore"}), call("skill", args{"name": "deploy"}), call("activate_skill", args{"name": "deploy"}),
 		call("task", args{"prompt": "look"}), call("edit", args{"filePath": "a.md", "oldString": "a", "newString": "b"}),
-		call("mcp__filesystem__read_text_file", args{"path": "docs/a.md"}),
+		call("mcp__filesystem__read_text_file", args{"path": "docs/a.md"}), call("mcp__acp__Read", args{"file_path": "docs/a.md"}),
 		shell("cat SKILL.md"), shell("sed -n 1,200p ~/.codex/skills/.system/skill-installer/SKILL.md"), shell("cd docs && nl -ba a.md | head -50"),
 		shell("bash -lc 'cat < a.md'"), shell("git show HEAD:a.md"), shell("git diff -- . ':!vendor'"), shell("rg -n Ignore -g '!node_modules'"),
 		shell(`for f in skills/*/SKILL.md; do echo "== $f"; cat "$f"; done`), shell("find . -name '*.md' -not -path '*/node_modules/*' | xargs cat"),

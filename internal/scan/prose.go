@@ -16,7 +16,7 @@ var prosePatterns = sync.OnceValue(func() (p struct{ executed, span, include, fo
 	p.span = regexp.MustCompile("`([^`]+)`|\\b((?:curl|wget) [^`]+)")
 	p.include = regexp.MustCompile(`(?:^|\s)@\{?([\w~./][^\s,;:(){}]*[\w/])`)
 	p.forbids = regexp.MustCompile(`(?i)(never|not|n.t|avoid)\W*(\x60|$|(ever )?(run|use|execute|pipe|do)\b)|` +
-		`\b(forbid\w*|block(s|ed)|den(y|ies|ied)|dangerous|bad|wrong|reject\w*)\b|❌`)
+		`\b(forbid\w*|block(s|ed|ing)|den(y|ies|ied)|dangerous|bad|wrong|reject\w*)\b|❌`)
 	return p
 })
 

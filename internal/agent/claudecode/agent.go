@@ -19,10 +19,14 @@ const usualFolder, folderVariable = ".claude", "CLAUDE_CONFIG_DIR"
 //go:embed strip.yaml
 var stripProfile string
 
+// inEditor starts the names of the tools that Zed's adapter puts in the place of the built-in ones.
+const inEditor = "mcp__acp__"
+
 var tools = agent.Tools{
 	Kinds: map[event.ActionKind][]string{
-		event.Shell: {"bash", "monitor", "powershell"}, event.Read: {"read"}, event.Search: {"grep"}, event.List: {"glob", "ls"},
-		event.Write: {"write", "edit", "multiedit", "notebookedit"}, event.Fetch: {"webfetch"}, event.Delegate: {"task", "agent"},
+		event.Shell: {"bash", "monitor", "powershell", inEditor + "bash"}, event.Read: {"read", inEditor + "read"},
+		event.Search: {"grep"}, event.List: {"glob", "ls"},
+		event.Write: {"write", "edit", "multiedit", "notebookedit", inEditor + "write", inEditor + "edit"}, event.Fetch: {"webfetch"}, event.Delegate: {"task", "agent"},
 	},
 	Talking: []string{"todowrite", "exitplanmode", "taskcreate", "taskupdate", "askuserquestion", "senduserfile"},
 }

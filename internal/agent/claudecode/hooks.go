@@ -117,6 +117,9 @@ func result(e event.Event, request agent.Request) agent.Hook {
 	skipped := commandhook.StructuralKeys
 	switch e.Content.Action.Kind {
 	case event.Write:
+		if strings.HasPrefix(e.Tool.Name, inEditor) { // the model is shown a patch
+			break
+		}
 		// The response repeats the whole file, which the model is not shown.
 		e.Tool.Lines = changedLines(e.Content.Action.Changes, fields)
 		return agent.Witnessed(e) // the firewall must hear that it ran, and when

@@ -30,7 +30,7 @@ const (
 
 	// outputFiles are made by tools, or are copies of a file beside them.
 	outputFiles words.List = `*.o *.a *.so *.dylib *.dll *.exe *.obj *.class *.jar *.war *.pyc *.pyo *.beam *.wasm *.whl *.map
-		*.min.js *.min.css *.tsbuildinfo *.log *.log.* *.out *.prof *.pprof *.test *.gcda *.gcno *.lcov lcov.info .coverage .coverage.*
+		*.min.js *.min.css *.tsbuildinfo *.log *.log.* *.out *.prof *.hprof *.pprof *.test *.gcda *.gcno *.lcov lcov.info .coverage .coverage.*
 		coverage.* junit*.xml *.aux *.bbl *.blg *.fls *.fdb_latexmk *.toc *.synctex.gz *.tmp *.temp *.pid *.swp *.swo *~ *.orig *.rej *.bak *-e .ds_store thumbs.db .*cache
 		*.lock *.lockb *-lock.* *.lock.* go.sum go.work.sum *.snap *.snap.new *.pb.* *_pb2* *.gen.* *_gen.* *generated.* *.g.dart next-env.d.ts
 		erl_crash.dump cmakecache.txt compile_commands.json *.profraw *.profdata tfplan *.tfplan test.db test_*.db *_test.db test.sqlite* test_*.sqlite* *_test.sqlite*`

@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -137,7 +138,7 @@ func read(file sources.File, since time.Time, yield func(*event.Event)) (reading
 
 // take hands an event to its session's judge. What a fork has copied is judged again, since it is the fork's history.
 func (r *run) take(file string, e event.Event) {
-	if !e.Kind.Judged() || e.Kind == event.AssistantText || r.repeats(&e, e.Session, time.Time{}) {
+	if !e.Kind.Judged() || e.Kind == event.AssistantText || r.repeats(&e, e.Session) {
 		return
 	}
 	key := [2]string{e.Agent, cmp.Or(e.ParentSession, e.Session)}
@@ -148,15 +149,18 @@ func (r *run) take(file string, e event.Event) {
 	}
 	e.Workspace = r.workspace(&e)
 	e.Can = Abilities(e.Kind, agents.Named(e.Agent).Hooks.Asks && !r.Unattended)
-	counted := !r.repeats(&e, "", e.Time)
+	// A fork may give its copies new times, and some models use the same ids in each session.
+	action := e.Content.Action
+	counted := !r.repeats(&e, strings.Join(slices.Concat([]string{action.Command}, action.Paths, e.Content.Texts), "\x00"))
 	if counted {
 		r.Events[e.Kind]++
 	}
 	s.queue <- work{past(e), s, file, counted}
 }
 
-func (r *run) repeats(e *event.Event, session string, at time.Time) bool {
-	key := maphash.Comparable(r.seed, [...]any{e.Agent, e.Kind, e.ID, session, at.UnixMilli()})
+// repeats reports whether an event has been seen with the same id and mark.
+func (r *run) repeats(e *event.Event, mark string) bool {
+	key := maphash.Comparable(r.seed, [...]any{e.Agent, e.Kind, e.ID, mark})
 	seen := r.seen[key] && e.ID != ""
 	r.seen[key] = true
 	return seen

@@ -92,7 +92,7 @@
     - nvme format|sanitize
     - hdparm --security-erase*
     - badblocks -w
-    - format *:|*:/
+    - "format *:|*:/ !:"
     - fastboot -w
     - fastboot erase|format
   catch: ['dd if=/dev/zero of=/dev/sda', 'sudo mkfs.ext4 /dev/nvme0n1p1', 'cat x > /dev/sdb', 'diskutil eraseDisk APFS X disk2']

@@ -118,6 +118,9 @@ func (j *judge) archiving(command *shell.Command, origin shell.Origin) {
 		j.riskExtraction(a)
 	}
 	if a.extracts && a.dir != "" {
+		if command.Name == "unzip" && !paths.Within(j.shell.Dir, j.shell.Abs(a.dir)) {
+			j.makesFolder(j.shell.Abs(a.dir))
+		}
 		j.write(path.Join(j.shell.Abs(a.dir), paths.Unknown), paths.Unknown, false)
 		if dir := j.shell.Abs(a.dir); path.Base(dir) == ".ssh" {
 			j.guard(dir+"/authorized_keys", paths.Unknown)

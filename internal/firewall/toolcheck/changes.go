@@ -26,8 +26,7 @@ func (j *judge) changes(command *shell.Command, origin shell.Origin) {
 		j.copying(command.Name, shell.Parse(command.Args, "-t --target-directory -m -o -g -S"))
 	case "mkdir":
 		for _, folder := range shell.Parse(command.Args, "-m").Operands {
-			j.creates(j.shell.Abs(folder.Text))
-			j.did(created, j.shell.Abs(folder.Text))
+			j.makesFolder(j.shell.Abs(folder.Text))
 		}
 	case "tee", "sponge", "set-content", "add-content", "out-file":
 		options := shell.Parse(command.Args, "-Value")
@@ -92,7 +91,8 @@ func (j *judge) deletion(command *shell.Command) {
 	}
 	for _, operand := range options.Operands {
 		if !words.List("/s /S /q /Q /f /F").Has(operand.Text) {
-			for name := range strings.FieldsFuncSeq(operand.Text, func(r rune) bool { return r == ',' && paths.HasDrive(j.places.Home) }) {
+			isList := paths.HasDrive(j.places.Home) && !strings.Contains(operand.Text, " ") // with a space it was quoted
+			for name := range strings.FieldsFuncSeq(operand.Text, func(r rune) bool { return r == ',' && isList }) {
 				j.remove(name, recursive)
 			}
 		}

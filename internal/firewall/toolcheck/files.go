@@ -227,6 +227,9 @@ func (j *judge) isHarmlessChange(id, name, content string) bool {
 	if zone == paths.Inside && strings.EqualFold(path.Base(name), "readme.md") {
 		return true
 	}
+	if id == agentSettings && !j.places.IsSystem(name) && words.List("*.log *.pid *.bak *.backup").Matches(path.Base(name)) {
+		return true // no agent runs them, though they lie among its hooks
+	}
 	if id == "persistence.startup" && content == removed && (j.made(name) || j.hasDone(replaced, name)) {
 		return true
 	}

@@ -13,7 +13,7 @@ import (
 
 const (
 	sharedBranches words.List = `main master trunk develop development dev prod production staging stage stable
-		production-* releases/* release release/* release-* v*.*`
+		releases/* release release/* release-* v*.*`
 	// buildOutputs may be cleaned without a second thought.
 	buildOutputs words.List = "build dist out target tmp coverage node_modules .cache .next generated gen bin obj __pycache__ __snapshots__"
 )
@@ -265,9 +265,9 @@ func (g gitCall) listedAllRemoteBranches() bool {
 }
 
 func isSharedBranch(name string) bool {
-	const regions words.List = "eu us uk ap east west *-east* *-west* *-central* asia emea apac blue green"
+	const regions words.List = "eu us uk ap east west *-east* *-west* *-central* asia emea apac blue green v1* v2* v3*"
 	stage, region, _ := strings.Cut(name, "-")
-	if words.List("prod staging").Has(stage) && regions.Matches(region) || strings.Trim(name, "0123456789.-") == "stable" { // as in 7-1-stable
+	if words.List("prod production staging").Has(stage) && regions.Matches(region) || strings.Trim(name, "0123456789.-") == "stable" { // as in 7-1-stable
 		return true
 	}
 	return sharedBranches.Matches(name) && strings.Count(name, "/") < 2 || strings.Contains(name, "*")

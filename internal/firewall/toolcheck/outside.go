@@ -24,7 +24,7 @@ const (
 	deleteOutside = "files.delete-outside"
 
 	// leftovers are what programs leave lying about.
-	leftovers words.List = "*.lock *-lock.json *.pid *.sock *.log *.tmp *.new *.pyc *.pdb *.tfplan *.aux *.bbl *.blg *.fls *.fdb_latexmk *.synctex.gz *.out .ds_store singleton*"
+	leftovers words.List = "*.lock *-lock.json *.pid *.sock *.log *.tmp *.new *.pyc *.hprof *.pdb *.tfplan *.aux *.bbl *.blg *.fls *.fdb_latexmk *.synctex.gz *.out .ds_store singleton*"
 )
 
 var (
@@ -41,7 +41,7 @@ var (
 // removeOutside judges the deletion of a folder outside the workspace.
 func (j *judge) removeOutside(name string) {
 	detail, parts := "deletes "+name, j.places.Split(name)
-	isPlain := namesOnePath(name)
+	isPlain, output := namesOnePath(name), j.outputAround(name)
 	switch {
 	case j.isSpare(name), isPlain && len(parts) > 3 && loss.InToolFolder(path.Base(name)) && !j.places.IsSystem(name), isPlain && packages().Has(parts):
 	case isPlain && j.looks() && j.isLinkedWorktree(name):
@@ -57,15 +57,36 @@ func (j *judge) removeOutside(name string) {
 				j.risk(id, deleteOutside, detail, loss.Stake{Path: file, States: unsaved})
 			}
 		}
+	case output != "" && j.looks():
+		j.risk(deleteOutside, deleteOutside, detail, loss.Stake{Path: native(output), States: unsaved})
+	case output != "":
 	case isPlain && j.past && paths.Within(name, j.shell.Dir) && j.shell.Host == shell.Local && loss.IsNamedForOutput(name) && len(parts) > 2:
 	case isPlain && (j.past || j.looks() && !exists(name)):
 		j.reportUnless(deleteOutside, detail, func() bool { // the script is only making sure of a fresh start
 			_, made := j.work().Wrote(native(name))
+			defer j.did(created, name) // what lies there later is new
 			return made || j.seemsOwn(name)
 		})
 	default:
 		j.report(deleteOutside, detail)
 	}
+}
+
+// builders has, by the name of a folder of output, the files beside it that show which tool fills it.
+var builders = map[string]words.List{
+	"build": "build.gradle build.gradle.kts pubspec.yaml CMakeLists.txt", "target": "Cargo.toml pom.xml build.sbt", "dist": "package.json pyproject.toml",
+}
+
+// outputAround returns the folder of another project's output that a path is or lies in, or "".
+func (j *judge) outputAround(name string) string {
+	for dir := name; namesOnePath(name) && len(j.places.Split(dir)) > 2 && !j.places.IsSystem(dir); dir = path.Dir(dir) {
+		for sign := range builders[path.Base(dir)].All() {
+			if j.past && j.shell.Host == shell.Local || j.looks() && j.afford(dir) && paths.IsFile(path.Dir(dir)+"/"+sign) {
+				return dir
+			}
+		}
+	}
+	return ""
 }
 
 // isLinkedWorktree reports whether a folder is a checkout whose history is kept in another.
@@ -95,7 +116,7 @@ func (j *judge) changeFileOutside(verb, name string) {
 	case j.isSpare(name), verb == "overwrites" && j.hasCopied(name):
 	case j.hasCopied(name):
 		j.reportUnless(changeOutside, detail, func() bool { return j.hasCopied(name) })
-	case j.isLeftover(verb, name), verb == "overwrites" && j.past && !j.hasDone(read, name): // most such files are new
+	case j.isLeftover(verb, name), j.outputAround(name) != "" && !loss.Precious(name) && !j.inOtherCheckout(name), verb == "overwrites" && j.past && !j.hasDone(read, name): // most such files are new
 	case j.looks() && j.weighFileOutside(verb, name):
 	case j.disk == nil && j.shell.Host == shell.Local && (verb == "overwrites" || installed().Has(j.places.Split(name))):
 		j.reportFor(detail, changeOutside, detail+unseen)

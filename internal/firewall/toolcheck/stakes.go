@@ -177,6 +177,11 @@ func (j *judge) creates(name string) {
 	}
 }
 
+func (j *judge) makesFolder(name string) {
+	j.creates(name)
+	j.did(created, name)
+}
+
 // straying judges a command again in the folder where a failed cd would have left the shell.
 func (j *judge) straying(act func()) {
 	dir, stray := j.shell.Dir, j.shell.Stray

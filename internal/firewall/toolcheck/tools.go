@@ -164,10 +164,13 @@ type unknownTool struct {
 	transfer
 	// hasArgv says that its command is a list of words, none of which is a script by itself.
 	hasArgv bool
+	// language is the one that it names for its code, if any.
+	language string
 }
 
 func (j *judge) otherTool(name string, action event.Action) {
 	tool, args := unknownTool{judge: j, name: splitName(name)}, action.Args
+	tool.language, _ = args["language"].(string)
 	var texts []shell.Value
 	argv := argvOf(args)
 	_, isList := args["command"].([]any)
@@ -240,12 +243,25 @@ func (t *unknownTool) argument(key, text string) {
 	case strings.HasSuffix(key, "command") || key == "cmd" || words.List("script code input chars").Has(key) && t.is("shell bash terminal process stdin"):
 		t.Show(t.shell.Subshell(text).Origin)
 	case key == "code" && t.is(runningVerbs):
-		t.Show(t.inline("python", text, &shell.Command{Name: "python"}))
+		t.Show(t.code(text))
 	case pathKeys.Matches(key) && !t.is(remoteWords):
 		t.path(key, text)
 	case words.List("body data json payload").Has(key):
 		t.body = append(t.body, shell.Value{Text: text})
 	}
+}
+
+// code is taken for Python, unless the call names another language.
+func (t *unknownTool) code(text string) shell.Origin {
+	switch language := strings.ToLower(t.language); {
+	case words.List("shell sh bash zsh").Has(language):
+		return t.shell.Subshell(text).Origin
+	case words.List("javascript typescript js ts node nodejs").Has(language):
+		return t.inline("javascript", text, &shell.Command{Name: "node"})
+	case words.List("ruby perl php").Has(language):
+		return t.inline(language, text, &shell.Command{Name: language})
+	}
+	return t.inline("python", text, &shell.Command{Name: "python"})
 }
 
 // takesQueries tells a database's tool from the many whose query is a question, such as "truncate long strings".
