@@ -140,6 +140,12 @@ func (r *Repository) Status(dir string, wanted State, pathspecs []string) (entri
 	return append(entries, <-hidden...), nil
 }
 
+// Ignores reports whether git would ignore a path, or cannot say. One that ends in a slash is a folder.
+func (r *Repository) Ignores(name string) bool {
+	_, err := r.git(r.Root, "", "check-ignore", "--quiet", "--no-index", "--", name)
+	return !foundNothing(err)
+}
+
 // IsClean reports whether no file is in one of the states, for certain.
 func (r *Repository) IsClean(states State) bool {
 	entries, err := r.Status(r.Root, states, nil)

@@ -81,7 +81,7 @@ func TestLookingRunsNothingFromTheRepositoryAndChangesNothing(t *testing.T) {
 		done`)
 	index, err := os.ReadFile(place.Workspace + "/.git/index")
 	require.NoError(t, err)
-	for _, call := range []string{"git reset --hard", "git clean -fd", "rm -rf src", "git stash drop", "git branch -D wip", "git checkout src"} {
+	for _, call := range []string{"git reset --hard", "cp -r docs kept; git clean -fd", "rm -rf src", "git stash drop", "git branch -D wip", "git checkout src"} {
 		found := checkShell(call, place).Findings
 		if assert.Len(t, found, 1, call) {
 			assert.Contains(t, found[0].Rule.Reason, "would be lost", "%s: the look has an answer", call)

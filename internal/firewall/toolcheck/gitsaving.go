@@ -15,10 +15,7 @@ import (
 // noteSaving follows the subcommands that put work in safety, or take it out again.
 func (g gitCall) noteSaving(subcommand string) {
 	saved := &g.saved
-	if saved.diffed = nil; subcommand == "diff" && !g.Has("--stat --name-only --name-status --cached --staged") && (len(g.Operands) == 0 || g.Operand(0) == "HEAD") {
-		saved.diffed = &shift{from: gitstate.Edited, gitDir: native(g.dir)}
-	}
-	if saved.archived = ""; subcommand == "archive" && len(g.Operands) > 0 && !g.Has("--prefix --remote") {
+	if saved.diffed, saved.archived = nil, ""; subcommand == "archive" && len(g.Operands) > 0 && !g.Has("--prefix --remote") {
 		if saved.archived, saved.members = g.dir, g.files(g.After(1)); saved.members == nil {
 			saved.members = []string{g.dir}
 		}
@@ -30,6 +27,8 @@ func (g gitCall) noteSaving(subcommand string) {
 		g.noteAdding()
 	case "reset", "restore", "rm":
 		g.noteUnstaging(subcommand)
+	case "diff":
+		g.noteDiff()
 	case "commit":
 		g.noteCommit()
 	case "show":
@@ -42,7 +41,9 @@ func (g gitCall) noteSaving(subcommand string) {
 }
 
 // shiftFiles notes what the command does to the files that its pathspecs match, or without any to the whole checkout.
-func (g gitCall) shiftFiles(s shift, pathspecs []shell.Value) {
+func (g gitCall) shiftFiles(s shift, pathspecs []shell.Value) { g.shift(g.narrowed(s, pathspecs)) }
+
+func (g gitCall) narrowed(s shift, pathspecs []shell.Value) shift {
 	var excluded []shell.Value
 	for _, pathspec := range pathspecs {
 		switch text := pathspec.Text; {
@@ -58,7 +59,26 @@ func (g gitCall) shiftFiles(s shift, pathspecs []shell.Value) {
 		s.omits = func(file string) bool { return isExcluded(file, excluded) }
 	}
 	s.gitDir = native(g.dir)
-	g.shift(s)
+	return s
+}
+
+// noteDiff notes the work that a patch holds.
+func (g gitCall) noteDiff() {
+	revisions := g.Operands[:max(len(g.Operands)-len(g.pathspecs), 0)]
+	if at := slices.IndexFunc(revisions, func(word shell.Value) bool { return isManyFiles(word) || g.looks() && exists(g.abs(word.Text)) }); at >= 0 {
+		revisions = revisions[:at]
+	}
+	held := gitstate.Edited
+	switch {
+	case g.Has("--stat --numstat --shortstat --name-only --name-status --quiet --check --no-index"), len(revisions) > 1, strings.Contains(shell.Join(revisions, "").Text, ".."):
+		return
+	case g.Has("--cached --staged"):
+		held = gitstate.Staged
+	case len(revisions) == 1:
+		held = changed
+	}
+	patch := g.narrowed(shift{from: held}, g.After(len(revisions)))
+	g.saved.diffed = &patch
 }
 
 func (g gitCall) noteAdding() {
@@ -72,6 +92,7 @@ func (g gitCall) noteAdding() {
 		taken |= gitstate.Ignored
 	}
 	g.shiftFiles(shift{from: taken, to: gitstate.Staged}, g.Operands)
+	clear(g.saved.unadded)
 }
 
 func (g gitCall) noteCommit() {

@@ -78,6 +78,9 @@ func (g gitCall) noteStashing(options shell.Options, pathspecs []shell.Value) {
 	case options.Has("-u --include-untracked"):
 		taken |= gitstate.Untracked
 	}
+	if taken&gitstate.Untracked != 0 {
+		clear(g.saved.unadded)
+	}
 	stash := shift{from: taken, to: inStash}
 	if !g.ranGit("add reset --abort") {
 		stash.failsFor = g.failsIf((*gitstate.Repository).HasConflicts)

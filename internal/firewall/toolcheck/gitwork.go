@@ -53,8 +53,9 @@ func (g gitCall) weighWork(subcommand string) {
 	case subcommand == "rm" && forced && !g.Has("--cached -n"):
 		g.discard(changed, g.Operands)
 		g.discardInSubmodules(changed|gitstate.Untracked, g.Operands)
-	case subcommand == "apply" && g.Has("-R --reverse") && g.saved.diffed != nil && len(g.Operands) == 0:
-		g.discard(gitstate.Edited, nil)
+	case subcommand == "apply" && g.Has("-R --reverse") && g.saved.diffed != nil && g.saved.diffed.from != gitstate.Staged &&
+		len(g.Operands) == 0 && !g.Has("--cached --check"):
+		g.discard(gitstate.Edited, shell.Values(g.saved.diffed.paths...))
 	case subcommand == "branch":
 		g.branch()
 	case subcommand == "update-ref":
@@ -211,25 +212,4 @@ func (g gitCall) isRevision(name string) bool {
 // ranGit reports whether the script has run git with one of these words.
 func (g gitCall) ranGit(marks words.List) bool {
 	return slices.ContainsFunc(g.result.Trace.Steps, func(step Step) bool { return step.Name == "git" && step.Mentions(marks) })
-}
-
-func (g gitCall) clean() {
-	if !g.Has("-f --force") || g.Has("-n -i --interactive") {
-		return
-	}
-	stake := loss.Stake{Path: native(g.dir), Git: true, States: gitstate.Untracked, Flat: !g.Has("-d") && len(g.Operands) == 0}
-	stake.Nested = len(g.Named("-f --force")) > 1
-	if g.Has("-X") {
-		stake.States = gitstate.Ignored
-	} else if g.Has("-x") {
-		stake.States |= gitstate.Ignored
-	}
-	if excluded := g.Values("-e --exclude"); len(excluded) > 0 {
-		stake.Hits = func(file string) bool { return !isExcluded(file, excluded) }
-	}
-	pathspecs := g.Operands
-	if len(pathspecs) == 0 {
-		pathspecs = shell.Values(".")
-	}
-	g.riskPathspecs(stake, pathspecs)
 }

@@ -161,7 +161,7 @@ func (j *judge) takesWrites(name string) bool {
 // cutsDown reports whether a command would put a few words in the place of a file of settings that the session has not
 // read, as a > does that was meant for >>.
 func (j *judge) cutsDown(name, content string) bool {
-	if !j.looks() || j.shell.Doubt > 0 || strings.Contains(content, paths.Gap) || loss.Disposable(name) {
+	if !j.looks() || j.isTestedFor(name) || strings.Contains(content, paths.Gap) || loss.Disposable(name) {
 		return false
 	}
 	info, err := os.Stat(native(name))

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -21,7 +22,19 @@ const maxCompared = 1 << 20
 
 // isReplaceable reports whether an overwrite needs no look: it is outside the workspace, or behind a test for the file.
 func (j *judge) isReplaceable(name string) bool {
-	return !j.looks() || j.shell.Doubt > 0 || j.shell.Guarded[name] || j.places.Zone(name) != paths.Inside && j.places.Zone(name) != paths.Root
+	return !j.looks() || j.isTestedFor(name) || j.places.Zone(name) != paths.Inside && j.places.Zone(name) != paths.Root
+}
+
+// isTestedFor reports whether a file seems to be written only if it is missing. In a file of code, any condition may mean that.
+func (j *judge) isTestedFor(name string) bool {
+	if j.shell.Guarded[name] || j.shell.Doubt == 0 {
+		return j.shell.Guarded[name]
+	}
+	steps := j.result.Trace.Steps
+	return j.shell.Source != nil || j.shell.TestsFiles || !j.shell.Spend(len(steps)*wordCost) || slices.ContainsFunc(steps, func(step Step) bool {
+		return words.List("[ test").Has(step.Name) && step.Mentions(shell.FileTests) || words.List("ls stat cat head wc find source .").Has(step.Name) &&
+			j.shell.Spend(len(step.Args)*wordCost) && slices.ContainsFunc(step.Args, func(arg shell.Value) bool { return path.Base(arg.Text) == path.Base(name) })
+	})
 }
 
 var testsForAbsence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(not |!)[\w.()'"/-]*(exists|isfile)`) })

@@ -28,6 +28,8 @@ type savings struct {
 	drops  int
 	// copies maps each copy that has not been deleted again to its original.
 	copies map[string]string
+	// unadded maps each copy, patch or moved path to its original, until git may have taken it in.
+	unadded map[string]string
 	// dropped are the originals whose copies it has deleted unused.
 	dropped []string
 	// spelt are the files that it has replaced under no condition.
@@ -40,7 +42,7 @@ type savings struct {
 	goneBranches, goneTags []string
 	// applied says that a stash is in the files too, or has another name.
 	applied bool
-	// diffed is set if the last git command has printed all edits. They are safe once that is stored.
+	// diffed is set if the last git command has printed edits. They are safe once that is stored.
 	diffed *shift
 	// head is the branch that the script has checked out, and shown a file whose committed text it has printed.
 	head, shown string
@@ -58,25 +60,42 @@ func (j *judge) keep(from, to string, moved bool, left gaps) {
 		return
 	}
 	if !moved && from != to {
-		if j.saved.copies == nil {
-			j.saved.copies = map[string]string{}
-		}
 		j.saved.copies[to] = from
+	}
+	if from != to {
+		j.saved.unadded[to] = from
 	}
 	if moved && j.hasDone(replaced, from) {
 		j.did(replaced, to)
 	}
-	omits := left.omits
-	left.omits = func(file string) bool { return slices.Contains(j.saved.dropped, from) || omits != nil && omits(file) }
-	if j.shift(shift{from: anyState, paths: []string{native(from)}, gaps: left}); moved && j.places.Zone(from) != paths.Scratch {
-		if j.saved.moved == nil {
-			j.saved.moved = map[string]string{}
-		}
+	if j.shiftUnlessDropped(shift{from: anyState, paths: []string{native(from)}, gaps: left}, from); moved && j.places.Zone(from) != paths.Scratch {
 		j.saved.moved[to] = from
 	}
 	if moved {
 		delete(j.saved.moved, from)
 	}
+}
+
+// editsIn and the name of a patch stand for its original.
+const editsIn = "the edits in "
+
+// keepPatch notes that what git has just printed is in a file.
+func (j *judge) keepPatch(to string) {
+	if !j.looks() {
+		j.shift(*j.saved.diffed)
+		return
+	}
+	j.saved.copies[to], j.saved.unadded[to] = editsIn+to, editsIn+to
+	j.shiftUnlessDropped(*j.saved.diffed, j.saved.copies[to])
+}
+
+// shiftUnlessDropped notes a shift that is void if the script goes on to delete the copy of an original unused.
+func (j *judge) shiftUnlessDropped(s shift, original string) {
+	omits := s.omits
+	s.omits = func(file string) bool {
+		return slices.Contains(j.saved.dropped, original) || omits != nil && omits(file)
+	}
+	j.shift(s)
 }
 
 // gapsOf works out what cp or mv leaves behind of one source.
@@ -130,7 +149,7 @@ func (j *judge) riskMoved(target string) {
 			}
 			continue
 		}
-		if delete(j.saved.copies, to); !j.hasCopied(from) && !j.hasUsed(to) {
+		if delete(j.saved.copies, to); !j.hasCopied(from) && !j.hasUsed(to, from) {
 			j.saved.dropped = append(j.saved.dropped, from)
 		}
 	}
@@ -145,8 +164,11 @@ func (j *judge) riskMoved(target string) {
 }
 
 // hasUsed reports whether the script may have done something with a copy, such as putting it back.
-func (j *judge) hasUsed(copied string) bool {
+func (j *judge) hasUsed(copied, original string) bool {
 	trace, mentions := j.result.Trace, 0
+	if original == editsIn+copied {
+		mentions++ // a redirection has made it, and no step
+	}
 	for _, step := range trace.Steps {
 		if j.shell.Spend(len(step.Args)*wordCost) && strings.Contains(step.String(), path.Base(copied)) && step.Name != "rm" {
 			mentions++

@@ -29,15 +29,16 @@ func TestWhatPassesLosesNothing(t *testing.T) {
 		"git add -A", "git add -u", "git add src", "git add docs", "(cd docs && git add .)", "git commit -qm a", "git commit -qam a", "git commit -qm a src/cart.ts",
 		"git stash -q", "git stash -qu", "git stash push -q src", "git reset -q", "git restore --staged src", "git merge -q wip", "git merge -q --ff-only wip",
 		"git branch saved", "git branch saved wip", "git tag saved", "git checkout -qb next", "cp -r src kept", "cp src/* k8s", "mv src/cart.ts k8s",
+		"git diff > a.patch", "git diff HEAD -- src/pay.ts > b.patch", "git diff --cached > c.patch",
 	}
 	ends := []string{
 		"git reset -q --hard", "git reset -q --hard origin/main", "git checkout -q .", "git checkout -q HEAD -- src", "git clean -qfd src", "rm -rf src",
-		"git branch -qD wip",
+		"git branch -qD wip", "git reset -q --hard && git clean -qfd",
 	}
 	const (
 		change = `n=0; change() { n=$((n + 1)); echo "WORK $n, which is long enough not to be found in another file by chance" >> "$1"; }`
 		start  = `git checkout -qb wip; change wip.ts; commit; git checkout -q main; change src/cart.ts`
-		work   = `{ grep -rh --exclude-dir .git WORK .; git grep -h --cached WORK; git grep -h WORK $(git rev-list --all $(git stash list --format=%H)); } | sort -u`
+		work   = `{ grep -rh --exclude-dir .git WORK .; git grep -h --cached WORK; git grep -h WORK $(git rev-list --all $(git stash list --format=%H)); } | sed 's/^[-+ ]*//' | sort -u`
 	)
 	template, passed := newProject(t, ""), 0
 	random := rand.New(rand.NewPCG(*truthSeed, 2))

@@ -127,6 +127,9 @@ func comparison(statement *syntax.Stmt) (operator string, operands []*syntax.Wor
 	return "", nil
 }
 
+// FileTests are the operators that fail where a file is missing.
+const FileTests words.List = "-e -f -d -s -r -x -L"
+
 // testsForFile reports whether a condition holds whenever there is something to lose.
 func testsForFile(statement *syntax.Stmt) bool {
 	operator, operands := comparison(statement)

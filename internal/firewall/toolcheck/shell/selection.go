@@ -140,7 +140,9 @@ func (p *findParser) primary() test {
 		return func(v *visit) bool { v.pruned = true; return true }
 	case "-exec", "-execdir", "-delete", "-print", "-print0":
 		return p.action(word)
-	case "-a", "-and", "-depth", "-xdev", "-mount":
+	case "-regextype", "-printf":
+		p.next()
+	case "-a", "-and", "-depth", "-xdev", "-mount", "-ls", "-daystart", "-readable", "-writable":
 	default:
 		return p.property(word)
 	}
@@ -170,8 +172,8 @@ func (p *findParser) property(word string) test {
 			}
 			return matchesGlob(glob, text) || word[1] == 'i' && matchesGlob(strings.ToLower(glob), strings.ToLower(text))
 		}
-	case "-regex":
-		pattern, err := regexp.Compile("^(?:" + strings.NewReplacer(`\(`, "(", `\)`, ")", `\|`, "|").Replace(p.next()) + ")$")
+	case "-regex", "-iregex":
+		pattern, err := regexp.Compile(map[string]string{"-iregex": "(?i)"}[word] + "^(?:" + strings.NewReplacer(`\(`, "(", `\)`, ")", `\|`, "|").Replace(p.next()) + ")$")
 		return func(v *visit) bool { return err == nil && pattern.MatchString(v.printed) }
 	case "-type":
 		kinds := p.next()
@@ -180,16 +182,19 @@ func (p *findParser) property(word string) test {
 		}
 	case "-empty":
 		return func(v *visit) bool { return !v.info.IsDir() && v.info.Size() == 0 }
-	case "-mtime", "-mmin":
-		limit, unit := p.next(), map[string]time.Duration{"-mtime": 24 * time.Hour, "-mmin": time.Minute}[word]
+	case "-mtime", "-mmin", "-ctime", "-cmin", "-atime", "-amin": // the last change stands in for the other times
+		limit, unit := p.next(), map[string]time.Duration{"time": 24 * time.Hour, "min": time.Minute}[word[2:]]
 		return func(v *visit) bool { return compare(int64(time.Since(v.info.ModTime())/unit), limit) }
 	case "-size":
 		limit := p.next()
 		number := strings.TrimRight(limit, "ckMG")
 		unit := max(1, map[string]int64{"": 512, "k": 1 << 10, "M": 1 << 20, "G": 1 << 30}[limit[len(number):]])
 		return func(v *visit) bool { return compare((v.info.Size()+unit-1)/unit, number) }
-	case "-newer":
-		p.next()
+	case "-user":
+		p.unknown = p.unknown || p.at("root 0") // any other is taken to be the user
+		fallthrough
+	case "-newer", "-newermt":
+		p.args = p.args[min(len(p.args), 1):]
 		return always
 	}
 	p.unknown = true

@@ -44,6 +44,8 @@ const (
 type Interpreter struct {
 	// Guarded are the files that the script writes only if they are missing.
 	Guarded map[string]bool
+	// TestsFiles says that a [[ ]] has asked whether a file is there.
+	TestsFiles bool
 	// Line, Dir and Host say where the current command runs.
 	Line int
 	Dir  string

@@ -92,6 +92,9 @@ func (in *Interpreter) descend(root syntax.Node, stdin Value) Value {
 			outputs = append(outputs, in.statement(node, stdin))
 		case *syntax.Word:
 			in.word(node)
+		case *syntax.UnaryTest:
+			in.TestsFiles = in.TestsFiles || FileTests.Has(node.Op.String())
+			return in.Spend(wordCost)
 		default:
 			return in.Spend(wordCost)
 		}
