@@ -37,6 +37,13 @@ func (r *Repository) UnderWay() string {
 	return ""
 }
 
+// IsSquashing reports whether a squashed merge waits for its commit.
+func (r *Repository) IsSquashing() bool {
+	own, _ := checkout.GitDirs(r.Root)
+	_, err := os.Lstat(filepath.Join(own, "SQUASH_MSG"))
+	return err == nil
+}
+
 // Rebased returns the branch to which an aborted rebase goes back, or "".
 func (r *Repository) Rebased() string {
 	own, _ := checkout.GitDirs(r.Root)

@@ -20,11 +20,18 @@ type Repository struct {
 	// Root is the top of the checkout, with slashes.
 	Root string
 	ctx  context.Context
+	// answers are those that recall has had.
+	answers map[string]answer
+}
+
+type answer struct {
+	text string
+	err  error
 }
 
 // Open returns the checkout whose top is root.
 func Open(ctx context.Context, root string) *Repository {
-	return &Repository{Root: filepath.ToSlash(root), ctx: ctx}
+	return &Repository{Root: filepath.ToSlash(root), ctx: ctx, answers: map[string]answer{}}
 }
 
 // git runs a command in dir, and returns its output.
@@ -47,6 +54,17 @@ func (r *Repository) git(dir, input string, args ...string) (string, error) {
 	command.Stdout, command.WaitDelay = &output, 100*time.Millisecond
 	err := command.Run()
 	return output.text.String(), err
+}
+
+// recall runs a command at the root once, however often it is asked.
+func (r *Repository) recall(args ...string) (string, error) {
+	key := strings.Join(args, "\x00")
+	known, found := r.answers[key]
+	if !found {
+		known.text, known.err = r.git(r.Root, "", args...)
+		r.answers[key] = known
+	}
+	return known.text, known.err
 }
 
 const maxOutput = 32 << 20
@@ -101,6 +119,8 @@ type Entry struct {
 	Path     string
 	State    State
 	IsFolder bool
+	// IsAdded says that the index has the file, and the last commit does not.
+	IsAdded bool
 	// SkipsWorktree says that the file has git's mark of that name, so that git's own commands leave it alone.
 	SkipsWorktree bool
 }
@@ -134,7 +154,7 @@ func (r *Repository) Status(dir string, wanted State, pathspecs []string) (entri
 	for line := range strings.FieldsFuncSeq(output, isNul) {
 		if len(line) > len("XY ") {
 			name, isFolder := strings.CutSuffix(line[len("XY "):], "/")
-			entries = append(entries, Entry{Path: name, State: stateOf(line[0], line[1]), IsFolder: isFolder})
+			entries = append(entries, Entry{Path: name, State: stateOf(line[0], line[1]), IsFolder: isFolder, IsAdded: line[0] == 'A'})
 		}
 	}
 	return append(entries, <-hidden...), nil
@@ -146,15 +166,15 @@ func (r *Repository) Ignores(name string) bool {
 	return !foundNothing(err)
 }
 
-// IsClean reports whether no file is in one of the states, for certain.
-func (r *Repository) IsClean(states State) bool {
-	entries, err := r.Status(r.Root, states, nil)
+// IsClean reports whether none of the files that the pathspecs match is in one of the states, for certain.
+func (r *Repository) IsClean(states State, pathspecs []string) bool {
+	entries, err := r.Status(r.Root, states, pathspecs)
 	return err == nil && !slices.ContainsFunc(entries, func(entry Entry) bool { return entry.State&states != 0 })
 }
 
 // HasConflicts reports whether a merge has left files unresolved.
 func (r *Repository) HasConflicts() bool {
-	unmerged, _ := r.git(r.Root, "", "ls-files", "--unmerged")
+	unmerged, _ := r.recall("ls-files", "--unmerged")
 	return unmerged != ""
 }
 

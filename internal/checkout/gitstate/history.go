@@ -2,7 +2,9 @@ package gitstate
 
 import (
 	"errors"
+	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,7 +21,7 @@ func (r *Repository) Resolve(revision string) (string, error) {
 	if strings.HasPrefix(revision, "-") {
 		return "", errors.New("not a revision")
 	}
-	id, err := r.git(r.Root, "", "rev-parse", "--quiet", "--verify", revision+"^{commit}")
+	id, err := r.recall("rev-parse", "--quiet", "--verify", revision+"^{commit}")
 	if foundNothing(err) {
 		return "", nil
 	}
@@ -28,30 +30,30 @@ func (r *Repository) Resolve(revision string) (string, error) {
 
 // IsAncestor reports whether a revision leads to another, older one.
 func (r *Repository) IsAncestor(older, newer string) bool {
-	_, err := r.git(r.Root, "", "merge-base", "--is-ancestor", "--end-of-options", older, newer)
+	_, err := r.recall("merge-base", "--is-ancestor", "--end-of-options", older, newer)
 	return err == nil
 }
 
 // Picks returns the commit that a revision names, or those of a range.
 func (r *Repository) Picks(revisions string) []string {
-	commits, _ := r.git(r.Root, "", "rev-list", "--no-walk", "--end-of-options", revisions, "--")
+	commits, _ := r.recall("rev-list", "--no-walk", "--end-of-options", revisions, "--")
 	return strings.Fields(commits)
 }
 
 // Branch returns the name of the branch that is checked out, or "".
 func (r *Repository) Branch() string {
-	name, _ := r.git(r.Root, "", "symbolic-ref", "--quiet", "HEAD")
+	name, _ := r.recall("symbolic-ref", "--quiet", "HEAD")
 	return strings.TrimPrefix(strings.TrimSpace(name), "refs/heads/")
 }
 
-// CommittedDetached reports whether no branch is checked out, and the latest step was a commit. It starts no program.
+// CommittedDetached reports whether no branch is checked out, and a commit was made since the latest checkout. It starts no program.
 func (r *Repository) CommittedDetached() bool {
 	own, _ := checkout.GitDirs(r.Root)
 	if strings.HasPrefix(regularfile.Text(filepath.Join(own, "HEAD"), maxFile), "ref:") {
 		return false
 	}
 	log := regularfile.Text(filepath.Join(own, "logs", "HEAD"), maxFile)
-	return strings.HasPrefix(log[strings.LastIndexByte(log, '\t')+1:], "commit")
+	return strings.LastIndex(log, "\tcommit") > strings.LastIndex(log, "\tcheckout:")
 }
 
 // Branches returns the local ones that match one of the globs, or else all.
@@ -84,13 +86,16 @@ func (r *Repository) Setting(key string) string {
 func (r *Repository) HasCommitHook() bool {
 	_, common := checkout.GitDirs(r.Root)
 	dir := filepath.Join(common, "hooks")
-	listing, _ := r.git(r.Root, "", "config", "-z", "--path", "--get-all", "core.hooksPath")
+	listing, _ := r.recall("config", "-z", "--path", "--get-all", "core.hooksPath")
 	if set := strings.FieldsFunc(listing, isNul); len(set) > 1 { // the last is the one that turns them off for the look
 		if dir = set[len(set)-2]; !filepath.IsAbs(dir) {
 			dir = filepath.Join(r.Root, dir)
 		}
 	}
-	return regularfile.Text(filepath.Join(dir, "pre-commit"), 1)+regularfile.Text(filepath.Join(dir, "commit-msg"), 1) != ""
+	return slices.ContainsFunc([]string{"pre-commit", "commit-msg"}, func(hook string) bool {
+		info, err := os.Stat(filepath.Join(dir, hook))
+		return err == nil && (info.Mode()&0o111 != 0 || runtime.GOOS == "windows")
+	})
 }
 
 // Objects returns the content of each object, by its id or as REVISION:PATH. One that is missing is empty.
@@ -114,12 +119,12 @@ func (r *Repository) catFile(format string, names []string) (string, error) {
 	return r.git(r.Root, strings.Join(names, "\n")+"\n", "cat-file", "--buffer", format)
 }
 
-// Added returns the files that a revision has and the last commit lacks, among those that the pathspecs match from dir.
+// Added returns the files that a revision has and the index lacks, among those that the pathspecs match from dir.
 func (r *Repository) Added(dir, revision string, pathspecs []string) (files []string) {
 	if strings.HasPrefix(revision, "-") {
 		return nil
 	}
-	names, _ := r.git(dir, "", append([]string{"diff-tree", "-r", "-z", "--name-only", "--no-renames", "--diff-filter=A", "HEAD", revision, "--"}, pathspecs...)...)
+	names, _ := r.git(dir, "", append([]string{"diff-index", "--cached", "-z", "--name-only", "--no-renames", "--diff-filter=D", revision, "--"}, pathspecs...)...)
 	for name := range strings.FieldsFuncSeq(names, isNul) {
 		files = append(files, r.Root+"/"+name)
 	}

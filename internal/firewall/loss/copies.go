@@ -48,7 +48,7 @@ func (c *counter) dropCopies(repository *gitstate.Repository) {
 	keepers := c.keepers(repository)
 	keepers = keepers[:min(len(keepers), maxLookups/len(all))]
 	var names []string
-	isMerging := repository.UnderWay() != ""
+	isMerging := repository.UnderWay() != "" || repository.IsSquashing()
 	for _, file := range all {
 		for _, keeper := range keepers {
 			// A merge can be made again. A stash may have been applied on top of staged work, which its result then holds too.

@@ -41,8 +41,8 @@ type Stake struct {
 	OnlyResolved bool
 	// Hits, if set, picks the files that would go.
 	Hits func(file string) bool
-	// Safe, if set, returns the states in which the call has put a file in safety by then.
-	Safe func(file string) gitstate.State
+	// Safe, if set, returns the states in which the call has put a file in safety by then. An added one is in no commit yet.
+	Safe func(file string, isAdded bool) gitstate.State
 }
 
 // Loss is what would be gone.
@@ -62,6 +62,7 @@ type Look struct {
 	work     *Work
 	expected map[string][]string
 	statuses map[string][]gitstate.Entry
+	opened   map[string]*gitstate.Repository
 	// doomed are the paths of all the call's stakes.
 	doomed []string
 	// DropsStash says that no stash counts as a copy, since the call drops one.
@@ -70,7 +71,10 @@ type Look struct {
 
 // NewLook returns a look for the session that has done this work.
 func NewLook(ctx context.Context, home string, work *Work) *Look {
-	return &Look{ctx: ctx, home: home, work: work, expected: map[string][]string{}, statuses: map[string][]gitstate.Entry{}}
+	return &Look{
+		ctx: ctx, home: home, work: work,
+		expected: map[string][]string{}, statuses: map[string][]gitstate.Entry{}, opened: map[string]*gitstate.Repository{},
+	}
 }
 
 // Repository returns the checkout that holds a folder, or nil.
@@ -79,7 +83,10 @@ func (l *Look) Repository(dir string) *gitstate.Repository {
 	if own, _ := checkout.GitDirs(root); !found || !exists(own+"/HEAD") { // a sandbox may put an empty .git anywhere
 		return nil
 	}
-	return gitstate.Open(l.ctx, root)
+	if l.opened[root] == nil {
+		l.opened[root] = gitstate.Open(l.ctx, root)
+	}
+	return l.opened[root]
 }
 
 // Expect announces a stake, so that one question to git covers all of them.
@@ -142,9 +149,10 @@ type counter struct {
 	*Look
 	Stake
 	Loss
-	// top is the root of the checkout, ignored what git ignores in it, and conflicted what a merge has left unresolved.
-	top                 string
-	ignored, conflicted map[string]bool
+	// top is the root of the checkout, ignored what git ignores in it, conflicted what a merge has left unresolved, and
+	// added what only the index has.
+	top                        string
+	ignored, conflicted, added map[string]bool
 }
 
 func (c *counter) checkout(repository *gitstate.Repository) error {
@@ -152,14 +160,7 @@ func (c *counter) checkout(repository *gitstate.Repository) error {
 	if err != nil {
 		return err
 	}
-	c.top, c.ignored, c.conflicted = repository.Root, map[string]bool{}, map[string]bool{}
-	for _, entry := range entries {
-		if name := c.top + "/" + entry.Path; entry.State == gitstate.Ignored {
-			c.ignored[name] = true
-		} else if entry.State&gitstate.Conflicted != 0 {
-			c.conflicted[name] = true
-		}
-	}
+	c.note(repository.Root, entries)
 	for _, entry := range entries {
 		if name := c.overlap(c.top + "/" + entry.Path); name != "" && c.takes(entry, name) {
 			if err := c.walk(name, entry.State&c.States); err != nil {
@@ -180,6 +181,19 @@ func (c *counter) checkout(repository *gitstate.Repository) error {
 		c.Commits, err = repository.Unpushed()
 	}
 	return err
+}
+
+func (c *counter) note(top string, entries []gitstate.Entry) {
+	c.top, c.ignored, c.conflicted, c.added = top, map[string]bool{}, map[string]bool{}, map[string]bool{}
+	for _, entry := range entries {
+		if name := c.top + "/" + entry.Path; entry.State == gitstate.Ignored {
+			c.ignored[name] = true
+		} else if entry.State&gitstate.Conflicted != 0 {
+			c.conflicted[name] = true
+		} else if entry.IsAdded {
+			c.added[name] = true
+		}
+	}
 }
 
 // overlap returns the part of an entry that is at stake, or "".
@@ -273,7 +287,7 @@ func (c *counter) nested(root string) error {
 
 func (c *counter) count(name string, entry fs.DirEntry, state gitstate.State) {
 	if c.Safe != nil {
-		state &^= c.Safe(name)
+		state &^= c.Safe(name, c.added[name])
 	}
 	if state != 0 && c.isOnlyCopy(name, entry, state) {
 		c.Files[name] = state

@@ -136,7 +136,11 @@ func (j *judge) archiving(command *shell.Command, origin shell.Origin) {
 		if from := j.shell.Abs(path.Join(a.dir, member.Text)); a.creates {
 			j.keep(from, j.shell.Abs(a.file), false, gaps{omits: func(file string) bool {
 				below := strings.TrimPrefix(file, path.Dir(native(from)))
-				return a.flat && strings.Count(below, "/") > 1 || isExcluded(below, a.excluded)
+				packed := path.Join("/", member.Text, strings.TrimPrefix(file, native(from)))
+				if !namesOnePath(from) {
+					packed = below
+				}
+				return a.flat && strings.Count(below, "/") > 1 || isExcluded(packed, a.excluded)
 			}})
 		}
 		if a.removes {

@@ -48,7 +48,8 @@ func (j *judge) database(command *shell.Command) {
 		return
 	}
 	j.client, c.goesOn = c, command.Stdin.Text != ""
-	c.live = liveWords.HasAny(words.Of(c.server))
+	c.live = liveWords.HasAny(words.Of(c.server)) || namesLive(c.database) && !c.disposable &&
+		!words.List("snapshot copy clone dump backup restore restored mirror local").HasAny(words.Of(c.database))
 	if c.live && command.Stdin.Origin&shell.Dump != 0 {
 		j.report("database.destroy", "loads a dump with "+command.String())
 	}

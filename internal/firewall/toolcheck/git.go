@@ -275,8 +275,8 @@ func isSharedBranch(name string) bool {
 
 // currentBranch returns "" where it cannot be seen.
 func (g gitCall) currentBranch() string {
-	if !g.looks() || g.saved.head != "" {
-		return g.saved.head
+	if !g.looks() || g.head().branch != "" {
+		return g.head().branch
 	}
 	if repository := g.look().Repository(native(g.dir)); repository != nil {
 		return repository.Branch()

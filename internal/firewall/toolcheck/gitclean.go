@@ -32,7 +32,7 @@ func (g gitCall) clean() {
 		pathspecs = shell.Values(".")
 	}
 	g.riskPathspecs(stake, pathspecs)
-	g.cleansCopies(stake, g.narrowed(shift{}, pathspecs))
+	g.removesCopies(g.saved.unadded, stake, g.narrowed(shift{}, pathspecs))
 }
 
 // ignoresNothing reports whether the script has taken away the .gitignore of the command's folder, and not brought it back.
@@ -54,14 +54,14 @@ func (g gitCall) ignoresNothing() bool {
 	return false
 }
 
-// cleansCopies judges the end of what the script has copied or moved to a new place in the checkout, which the disk does not show yet.
-func (g gitCall) cleansCopies(stake loss.Stake, reach shift) {
+// removesCopies judges the end of what the script has copied or moved to a new place in the checkout, which the disk does not show yet.
+func (g gitCall) removesCopies(originals map[string]string, stake loss.Stake, reach shift) {
 	if stake.States&gitstate.Untracked == 0 {
 		return
 	}
-	for to, from := range g.saved.unadded {
+	for to, from := range originals {
 		repository, file := g.repository(), native(to)
-		if repository == nil || exists(to) || !namesOnePath(to) || strings.Contains(to, "/.git/") || !g.reaches(reach, path.Dir(file), file) ||
+		if repository == nil || exists(to) || strings.Contains(to, paths.Gap) || strings.Contains(to, "/.git/") || !g.reaches(reach, path.Dir(file), file) ||
 			reach.omits != nil && reach.omits(file) || stake.Hits != nil && !stake.Hits(file) {
 			continue
 		}

@@ -19,9 +19,10 @@ type keeper struct {
 	holder string
 	// picked says that only this commit was taken, or this range, and not all that came before.
 	picked bool
-	// forwards says that it was merged only if the holder had nothing of its own. by is the program that did so.
-	forwards bool
-	by       int
+	// forwards says that it was merged only if the holder had nothing of its own, and diverged that the script gave it something.
+	forwards, diverged bool
+	// by says which of the call's programs made it a keeper.
+	by int
 }
 
 const (
@@ -35,12 +36,10 @@ func (g gitCall) noteKeepers(subcommand string) {
 	saved := &g.saved
 	switch subcommand {
 	case "merge", "rebase", "cherry-pick":
-		for _, revision := range shell.Parse(g.args, "-m --message -F -s --strategy -X").Operands {
-			g.keepCommits(keeper{revision: revision.Text, holder: saved.head, picked: subcommand == "cherry-pick", forwards: g.Has("--ff-only")})
-		}
+		g.noteMerging(subcommand, shell.Parse(g.args, "-m --message -F -s --strategy -X --onto"))
 	case "reset":
 		if saved.rewound != "" && saved.rewound == g.Operand(0) {
-			g.keepCommits(keeper{revision: saved.rewound, holder: saved.head})
+			g.keepCommits(keeper{revision: saved.rewound, holder: g.head().branch})
 		}
 	case "push":
 		g.notePush()
@@ -60,13 +59,29 @@ func (g gitCall) noteKeepers(subcommand string) {
 			g.switchTo(names[0].Text)
 		} else if len(g.Operands) == 1 && g.pathspecs == nil && !isManyFiles(g.Operands[0]) && !strings.HasPrefix(g.Operand(0), "-") {
 			g.switchTo(g.Operand(0))
+		} else if g.Operand(0) == "-" && g.head().switched {
+			g.switchTo(g.head().previous)
 		}
 	}
 }
 
-func (g gitCall) switchTo(branch string) {
-	g.saved.head = branch
-	g.shiftFiles(shift{from: inCommit}, nil) // the branch that is left has it
+func (g gitCall) noteMerging(subcommand string, options shell.Options) {
+	revisions := options.Operands
+	if options.Has("--abort") {
+		g.saved.keepers = slices.DeleteFunc(g.saved.keepers, func(k keeper) bool { return g.shell.FollowsFailure(k.by) })
+	}
+	if subcommand == "rebase" && len(revisions) == 2 {
+		g.switchTo(revisions[1].Text)
+		revisions = revisions[:1]
+	}
+	if subcommand == "rebase" && options.Has("--onto") {
+		revisions = options.Values("--onto")
+	}
+	for _, revision := range revisions {
+		k := keeper{revision: g.spelt(revision.Text), holder: g.head().branch, picked: subcommand == "cherry-pick"}
+		k.forwards, k.diverged = options.Has("--ff-only") && !g.ranGit("rebase --rebase"), g.head().committed
+		g.keepCommits(k)
+	}
 }
 
 func (g gitCall) notePush() {
@@ -108,22 +123,24 @@ func (g gitCall) noteName(options shell.Options, gone *[]string) {
 }
 
 func (g gitCall) keepCommits(k keeper) {
-	saved, source := &g.saved, k.revision
+	saved, source, current := &g.saved, k.revision, g.head().branch
 	if k.revision == "" || !g.shell.Spend(len(saved.keepers)*wordCost) {
 		return
 	}
-	if strings.Contains(source, paths.Gap) && k.holder != saved.head { // it is most likely the current commit
+	if strings.Contains(source, paths.Gap) && k.holder != current { // it is most likely the current commit
 		g.keepCommits(keeper{revision: "HEAD", holder: k.holder})
+	} else if strings.Contains(source, paths.Gap) && current != "" { // or the one that the script has left
+		g.keepCommits(keeper{revision: "@", holder: k.holder})
 	}
 	if source == "HEAD" {
-		source = saved.head
+		source = current
 	}
-	// Which branch the call began on is not known yet, so any that is sent away may be the one with its commit.
-	if source == saved.head && k.holder != saved.head || k.holder == elsewhere && saved.head == "" {
+	// Which branch the call began on is not known yet, so any that gets a new holder may be the one with its commit.
+	if k.holder != current && (source == current || current == "" && (k.holder == elsewhere || g.head().committed && source == g.currentBranch())) {
 		g.shiftFiles(shift{from: inCommit}, nil)
 	}
 	k.dir, k.by = g.dir, g.shell.Started
-	k.revision = strings.Replace(k.revision, "HEAD", cmp.Or(saved.head, "HEAD"), 1)
+	k.revision = strings.Replace(k.revision, "HEAD", cmp.Or(current, "HEAD"), 1)
 	for _, earlier := range saved.keepers {
 		if earlier.holder == source && len(saved.keepers) < maxTraced {
 			earlier.holder = k.holder
@@ -144,7 +161,7 @@ func (g gitCall) loseKeepers(holders ...string) {
 func (g gitCall) keepersSoFar() (keepers []keeper, all bool) {
 	for _, k := range g.saved.keepers {
 		k.forwards = k.forwards && !g.shell.DependsOn(k.by)
-		if !g.shell.FollowsFailure(k.by) && (!k.forwards || !g.ranGit("commit")) {
+		if !g.shell.FollowsFailure(k.by) && (!k.forwards || !k.diverged) {
 			mayBeSame := strings.Contains(k.revision, paths.Gap) && strings.Contains(g.detail, paths.Gap)
 			keepers, all = append(keepers, k), all || mayBeSame || k.revision == allBranches || !g.looks()
 		}

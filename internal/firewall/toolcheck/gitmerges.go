@@ -23,7 +23,7 @@ func (g gitCall) abandon(subcommand string) {
 	}
 	g.discardResolved(states, nil)
 	if subcommand == "rebase" && g.Has("--abort") {
-		g.saved.head = repository.Rebased()
+		g.moveHead(func(h *head) { h.branch = repository.Rebased() })
 	}
 }
 

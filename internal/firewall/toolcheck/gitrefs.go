@@ -28,13 +28,13 @@ func (g gitCall) inRepository(id string, ask func(*gitstate.Repository) (loss.Lo
 
 // strand judges the moving of a branch, or else of the current one, to a revision.
 func (g gitCall) strand(id, branch, revision string) {
-	branch = cmp.Or(branch, g.saved.head)
+	branch = cmp.Or(branch, g.head().branch)
 	g.loseKeepers(branch)
 	keepers, keepsAll := g.keepersSoFar()
 	if keepsAll {
 		return
 	}
-	revision = strings.Replace(revision, "HEAD", cmp.Or(g.saved.head, "HEAD"), 1)
+	revision = strings.Replace(revision, "HEAD", cmp.Or(g.head().branch, "HEAD"), 1)
 	g.inRepository(id, func(repository *gitstate.Repository) (lost loss.Loss, err error) {
 		tip, err := repository.Resolve(cmp.Or(branch, "HEAD"))
 		if err != nil || tip == "" {
@@ -56,7 +56,7 @@ func (g gitCall) strand(id, branch, revision string) {
 
 // leaveCommit judges a switch away from commits that were made while no branch was checked out.
 func (g gitCall) leaveCommit(revision string) {
-	if repository := g.repository(); repository != nil && g.saved.head == "" && repository.CommittedDetached() && repository.UnderWay() == "" {
+	if repository := g.repository(); repository != nil && g.head().branch == "" && repository.CommittedDetached() && repository.UnderWay() == "" {
 		g.fallback = ""
 		g.strand(dropSaved, "", revision)
 	}
@@ -94,12 +94,12 @@ func (g gitCall) listedBranches() (branches []string, known bool) {
 		return step.Name != "git" || len(step.Args) == 0 || step.Args[0].Text != "branch" || step.Mentions("-D -d --delete")
 	})
 	repository := g.repository()
-	if repository == nil || len(lists) != 1 || !shell.Join(lists[0].Args, "").Known() || lists[0].Mentions("--show-current") || g.ranGit("checkout switch") && g.saved.head == "" ||
+	if repository == nil || len(lists) != 1 || !shell.Join(lists[0].Args, "").Known() || lists[0].Mentions("--show-current") || g.ranGit("checkout switch") && g.head().branch == "" ||
 		slices.ContainsFunc(g.Operands, func(name shell.Value) bool { return name.Text != paths.Unknown }) {
 		return nil, false
 	}
 	branches, err := repository.Branches(strings.Fields(shell.Join(shell.Parse(lists[0].Args[1:], "--format --sort --no-merged --contains").Operands, " ").Text))
-	current := cmp.Or(g.saved.head, repository.Branch())
+	current := cmp.Or(g.head().branch, repository.Branch())
 	return slices.DeleteFunc(branches, func(name string) bool { return name == current }), err == nil
 }
 
@@ -121,7 +121,7 @@ func (g gitCall) dropBranches(branches []string) {
 		return
 	}
 	stays := gitstate.Remainder{GoneBranches: slices.Concat(g.saved.goneBranches, branches), GoneTags: g.saved.goneTags}
-	switched, rewound := g.saved.head, g.saved.rewound
+	switched, rewound := g.head().branch, g.saved.rewound
 	g.inRepository(dropSaved, func(repository *gitstate.Repository) (lost loss.Loss, err error) {
 		if rewound != "" { // the current branch no longer has what it has now
 			stays.GoneBranches = append(stays.GoneBranches, cmp.Or(switched, repository.Branch()))

@@ -91,8 +91,15 @@ func (g gitCall) noteAdding() {
 	case g.Has("-f --force"):
 		taken |= gitstate.Ignored
 	}
-	g.shiftFiles(shift{from: taken, to: gitstate.Staged}, g.Operands)
-	clear(g.saved.unadded)
+	adding := g.narrowed(shift{from: taken, to: gitstate.Staged}, g.Operands)
+	if g.shift(adding); taken != gitstate.Edited && g.shell.Spend(len(g.saved.unadded)*len(adding.paths)*wordCost) {
+		for to, from := range g.saved.unadded {
+			if g.reaches(adding, path.Dir(native(to)), native(to)) {
+				g.saved.added[to] = from
+				delete(g.saved.unadded, to)
+			}
+		}
+	}
 }
 
 func (g gitCall) noteCommit() {
@@ -105,7 +112,13 @@ func (g gitCall) noteCommit() {
 		commit.failsFor = g.failsIf((*gitstate.Repository).HasCommitHook)
 	}
 	g.shiftFiles(commit, options.Operands)
-	g.saved.undone, g.saved.popped = 0, false
+	addedAll := func(step Step) bool {
+		return step.Name == "git" && step.Mentions("add") && step.Mentions("-A --all -u --update . :/")
+	}
+	takesAll := len(options.Operands) == 0 && (options.Has("-a --all") || slices.ContainsFunc(g.result.Trace.Steps, addedAll))
+	g.saved.undone, g.saved.popped = 0, g.saved.popped && !takesAll
+	clear(g.saved.added)
+	g.moveHead(func(h *head) { h.committed = true })
 }
 
 // failsIf asks the repository only once a later command counts on this one.
@@ -123,8 +136,10 @@ func (g gitCall) failsIf(obstacle func(*gitstate.Repository) bool) func(file str
 // noteUnstaging follows a reset of the index, or of the branch with it.
 func (g gitCall) noteUnstaging(subcommand string) {
 	saved, pathspecs := &g.saved, g.Operands
-	unstaging := shift{from: gitstate.Staged, to: gitstate.Edited | gitstate.Untracked, undoes: true}
+	unstaging := shift{from: gitstate.Staged, to: unstaged, undoes: true}
 	switch {
+	case subcommand == "rm":
+		unstaging.to = gitstate.Untracked
 	case subcommand == "reset" && len(g.Operands) == 1 && g.pathspecs == nil && g.Operand(0) != "HEAD" && g.namesRevision(g.Operand(0)):
 		saved.rewound, saved.undone, pathspecs = g.Operand(0), gitstate.Edited, nil
 		g.shiftFiles(shift{from: inCommit, to: gitstate.Staged}, nil)

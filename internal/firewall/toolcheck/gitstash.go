@@ -21,16 +21,18 @@ func (g gitCall) dropStash() {
 	switch {
 	case verb != "drop" && verb != "clear", verb == "drop" && g.saved.applied:
 	case verb == "clear":
-		g.discard(inStash, nil)
+		if !g.saved.applied {
+			g.discard(inStash, nil)
+		}
 		g.loseStash(cmp.Or(g.fallback, dropSaved), "")
 	case g.saved.stashes > 0 && namesNewestStash(g.Operand(1)): // the script has just made it
 		g.discard(inStash, nil)
-		if repository := g.repository(); repository != nil && repository.HasStash() && repository.IsClean(g.saved.stashed) {
+		if repository := g.repository(); repository != nil && repository.HasStash() && repository.IsClean(g.saved.stashed.from, g.saved.stashed.paths) {
 			g.loseStash(dropSaved, "stash@{0}") // with nothing to stash, an older one goes
 		}
 	default:
-		index := strings.Trim(strings.TrimPrefix(g.Operand(1), "refs/"), "stah@{}")
-		if index == "" || index == "0" { // the later ones have moved up
+		index := stashIndex(g.Operand(1))
+		if index == "0" { // the later ones have moved up
 			index = strconv.Itoa(g.saved.drops)
 		}
 		g.loseStash(cmp.Or(g.fallback, dropSaved), "stash@{"+index+"}")
@@ -45,9 +47,11 @@ func (g gitCall) loseStash(id, name string) {
 	})
 }
 
-func namesNewestStash(name string) bool {
-	return strings.Trim(strings.TrimPrefix(name, "refs/"), "stah@{0}") == ""
+func stashIndex(name string) string {
+	return cmp.Or(strings.Trim(strings.TrimPrefix(name, "refs/"), "stah@{}"), "0")
 }
+
+func namesNewestStash(name string) bool { return stashIndex(name) == "0" }
 
 func (g gitCall) noteStash() {
 	g.result.Restores = true
@@ -78,15 +82,15 @@ func (g gitCall) noteStashing(options shell.Options, pathspecs []shell.Value) {
 	case options.Has("-u --include-untracked"):
 		taken |= gitstate.Untracked
 	}
-	if taken&gitstate.Untracked != 0 {
+	if clear(g.saved.added); taken&gitstate.Untracked != 0 {
 		clear(g.saved.unadded)
 	}
-	stash := shift{from: taken, to: inStash}
+	stash := g.narrowed(shift{from: taken, to: inStash}, pathspecs)
 	if !g.ranGit("add reset --abort") {
 		stash.failsFor = g.failsIf((*gitstate.Repository).HasConflicts)
 	}
-	g.shiftFiles(stash, pathspecs)
-	g.saved.stashes, g.saved.stashed, g.saved.applied = g.saved.stashes+1, taken, false
+	g.shift(stash)
+	g.saved.stashes, g.saved.stashed, g.saved.applied = g.saved.stashes+1, stash, false
 	if len(pathspecs) == 0 {
 		g.saved.undone, g.saved.popped = 0, false
 	}

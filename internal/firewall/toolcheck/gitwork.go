@@ -3,6 +3,7 @@ package toolcheck
 import (
 	"cmp"
 	"os"
+	"path"
 	"slices"
 	"strings"
 
@@ -70,6 +71,7 @@ func (g gitCall) weighWork(subcommand string) {
 }
 
 func (g gitCall) hardReset(revision string) {
+	g.removesCopies(g.saved.added, loss.Stake{States: gitstate.Untracked}, g.narrowed(shift{}, nil))
 	if revision == "HEAD" {
 		g.discard(changed, nil)
 		return
@@ -86,10 +88,22 @@ func (g gitCall) overwritesUntracked(revision string, pathspecs []shell.Value) {
 	if repository == nil || revision == "HEAD" || !namesOnePath(revision) {
 		return
 	}
-	for _, file := range repository.Added(native(g.dir), revision, strings.Fields(shell.Join(pathspecs, " ").Text)) {
-		if g.shell.Spend(wordCost) && paths.IsFile(file) {
-			g.risk(discardWork, "", g.detail, loss.Stake{Path: file, States: gitstate.Untracked | gitstate.Ignored})
+	var texts []string
+	if shell.Join(pathspecs, "").Known() { // or else they could be any
+		for _, pathspec := range pathspecs {
+			texts = append(texts, native(pathspec.Text))
 		}
+	}
+	inWay, folder := map[string]bool{}, ""
+	for _, file := range repository.Added(native(g.dir), revision, texts) {
+		if g.shell.Spend(wordCost) && paths.IsFile(file) {
+			for inWay[file], folder = true, cmp.Or(folder, file); !paths.Within(file, folder); {
+				folder = path.Dir(folder)
+			}
+		}
+	}
+	if folder != "" {
+		g.risk(discardWork, "", g.detail, loss.Stake{Path: folder, States: gitstate.Untracked | gitstate.Ignored, Hits: func(file string) bool { return inWay[file] }})
 	}
 }
 
@@ -101,6 +115,9 @@ func (g gitCall) discardsEarlierSteps(states gitstate.State) {
 	}
 	if states&gitstate.Edited != 0 && g.saved.popped {
 		g.loseStash(discardWork, "stash@{0}")
+	}
+	if states&gitstate.Edited != 0 && g.saved.applied && !g.ranGit("commit branch tag") {
+		g.saved.applied = false
 	}
 }
 

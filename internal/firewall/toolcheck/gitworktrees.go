@@ -2,9 +2,13 @@ package toolcheck
 
 import (
 	"os"
+	"path"
+	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/airlock-otel/airlock/internal/checkout"
 	"github.com/airlock-otel/airlock/internal/checkout/gitstate"
 	"github.com/airlock-otel/airlock/internal/firewall/loss"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
@@ -32,9 +36,13 @@ func (g gitCall) removeWorktree(forced bool) {
 }
 
 func (g gitCall) riskWorktree(dir string, forced bool) {
+	_, shared := checkout.GitDirs(native(dir))
+	main, here := path.Dir(filepath.ToSlash(shared)), g.checkoutOf(native(g.dir)).root
 	hasNoTwin := func(file string) bool {
-		here := native(g.dir) + strings.TrimPrefix(file, native(dir))
-		return paths.Within(g.dir, dir) || !paths.IsFile(here) || !sameContent(file, here)
+		below := strings.TrimPrefix(file, native(dir))
+		return !slices.ContainsFunc([]string{main + below, here + below, main + below + ".example"}, func(twin string) bool {
+			return twin != file && paths.IsFile(twin) && sameContent(file, twin)
+		})
 	}
 	if forced {
 		g.risk(dropSaved, g.fallback, g.detail, loss.Stake{Path: native(dir), Git: true, States: changed | gitstate.Untracked, Hits: hasNoTwin})

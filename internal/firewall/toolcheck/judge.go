@@ -72,7 +72,7 @@ type judge struct {
 
 func newJudge(ctx context.Context, place Place, history History) *judge {
 	j := &judge{ctx: ctx, places: place.newMap(), history: history, onThisMachine: place.Names != nil, past: place.Past, scopes: map[string][]string{}, makers: map[string]int{}}
-	j.saved = savings{copies: map[string]string{}, unadded: map[string]string{}, moved: map[string]string{}}
+	j.saved = newSavings()
 	home, workspace := j.places.Home, j.places.Workspace
 	for _, name := range place.Protected {
 		if name != "" {

@@ -238,7 +238,11 @@ func (j *judge) copyHere(program string, options shell.Options, local []shell.Va
 	if j.looks() && paths.IsFile(j.shell.Abs(target)) {
 		landing = target
 	}
-	j.copyTrees(append(local, shell.Value{Text: landing}), options.Named("--ignore-existing --backup --exclude"))
+	flags := options.Named("--ignore-existing --backup")
+	if !options.Has("--include") { // with it, the order of the filters decides
+		flags = append(flags, options.Named("--exclude")...)
+	}
+	j.copyTrees(append(local, shell.Value{Text: landing}), flags)
 	if options.Has("--delete --delete-after --delete-before --delete-during --delete-excluded") {
 		j.mirror(program, options)
 	}

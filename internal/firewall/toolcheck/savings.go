@@ -17,9 +17,9 @@ import (
 type savings struct {
 	shifts  []shift
 	keepers []keeper
-	// stashes counts its own that are still there, and stashed has the states that the latest one took.
+	// stashes counts its own that are still there, and stashed is what the latest one took.
 	stashes int
-	stashed gitstate.State
+	stashed shift
 	// rewound is the revision to which a reset has moved the branch, and undone the states of what only the files hold since.
 	rewound string
 	undone  gitstate.State
@@ -28,8 +28,8 @@ type savings struct {
 	drops  int
 	// copies maps each copy that has not been deleted again to its original.
 	copies map[string]string
-	// unadded maps each copy, patch or moved path to its original, until git may have taken it in.
-	unadded map[string]string
+	// unadded maps each copy, patch or moved path to its original, until git may have taken it in. added has those that wait for a commit.
+	unadded, added map[string]string
 	// dropped are the originals whose copies it has deleted unused.
 	dropped []string
 	// spelt are the files that it has replaced under no condition.
@@ -44,11 +44,19 @@ type savings struct {
 	applied bool
 	// diffed is set if the last git command has printed edits. They are safe once that is stored.
 	diffed *shift
-	// head is the branch that the script has checked out, and shown a file whose committed text it has printed.
-	head, shown string
+	// heads has the state of each checkout, by its root.
+	heads map[string]head
+	// shown is a file whose committed text it has printed.
+	shown string
 	// archived is the folder of which the last git command has printed committed files, and members are their paths.
 	archived string
 	members  []string
+}
+
+func newSavings() savings {
+	return savings{
+		copies: map[string]string{}, unadded: map[string]string{}, added: map[string]string{}, moved: map[string]string{}, heads: map[string]head{},
+	}
 }
 
 // gaps picks the files that a copy passes over, and those at which it would fail. Either may be nil.
@@ -107,7 +115,8 @@ func (j *judge) gapsOf(program string, options shell.Options, from, to string) (
 	depth, excluded := strings.Count(from, "/")+1, options.Values("--exclude")
 	// split returns the source that a file is or lies in, where that lands, and the rest of the file's path.
 	split := func(file string) (source, landing, rest string) {
-		source = strings.Join(strings.SplitN(file, "/", depth+1)[:depth], "/")
+		parts := strings.Split(file, "/")
+		source = strings.Join(parts[:min(depth, len(parts))], "/")
 		if landing = to; path.Base(from) == path.Base(to) {
 			landing = path.Dir(to) + "/" + path.Base(source)
 		}
@@ -155,10 +164,10 @@ func (j *judge) riskMoved(target string) {
 	}
 	for to, from := range j.saved.moved {
 		if j.shell.Spend(wordCost) && covers(target, to) {
-			shifts := j.saved.shifts
-			j.saved.shifts = slices.DeleteFunc(slices.Clone(shifts), func(s shift) bool { return s.gitDir == "" })
+			if delete(j.saved.moved, to); !j.hasCopied(from) {
+				j.saved.dropped = append(j.saved.dropped, from)
+			}
 			j.riskFiles("moves and deletes", from, true, loss.Stake{})
-			j.saved.shifts = shifts
 		}
 	}
 }

@@ -17,6 +17,8 @@ const (
 	inCommit = gitstate.Conflicted << (iota + 1)
 	inStash
 	anyState = ^gitstate.State(0)
+	// unstaged is where a staged file goes when it leaves the index. Only one that no commit has becomes untracked.
+	unstaged = gitstate.Edited | gitstate.Untracked
 )
 
 // shift is what one command does to files. Its paths are the system's own.
@@ -33,12 +35,14 @@ type shift struct {
 	by int
 }
 
-func (s shift) apply(onDisk, now gitstate.State) gitstate.State {
+func (s shift) apply(onDisk, now gitstate.State, mayBeAdded bool) gitstate.State {
 	switch {
 	case now&s.from == 0:
 		return now
 	case s.undoes && onDisk != gitstate.Staged:
 		return now&^s.from | onDisk
+	case s.to == unstaged && !mayBeAdded:
+		return now&^s.from | gitstate.Edited
 	}
 	return now&^s.from | s.to
 }
@@ -74,11 +78,11 @@ func (j *judge) afterShifts(stake loss.Stake) loss.Stake {
 	if root := j.checkoutOf(stake.Path).root; stake.Git && root != "" {
 		whole = root
 	}
-	stake.States = reaching(taken, shifts, func(s shift) (may, must bool) {
+	stake.States = reaching(taken, shifts, true, func(s shift) (may, must bool) {
 		return true, s.omits == nil && s.failsFor == nil && j.reaches(s, whole, whole)
 	})
-	stake.Safe = func(file string) gitstate.State {
-		return ^reaching(taken, shifts, func(s shift) (may, must bool) {
+	stake.Safe = func(file string, isAdded bool) gitstate.State {
+		return ^reaching(taken, shifts, isAdded, func(s shift) (may, must bool) {
 			must = j.reaches(s, path.Dir(file), file) && (s.omits == nil || !s.omits(file)) && (s.failsFor == nil || !s.failsFor(file))
 			return must, must
 		})
@@ -87,13 +91,13 @@ func (j *judge) afterShifts(stake loss.Stake) loss.Stake {
 }
 
 // reaching returns the states on the disk from which the shifts may lead to a taken one.
-func reaching(taken gitstate.State, shifts []shift, happens func(shift) (may, must bool)) (states gitstate.State) {
+func reaching(taken gitstate.State, shifts []shift, mayBeAdded bool, happens func(shift) (may, must bool)) (states gitstate.State) {
 	onDisk := [...]gitstate.State{gitstate.Edited, gitstate.Staged, gitstate.Untracked, gitstate.Ignored, gitstate.Conflicted}
 	now := onDisk
 	for _, s := range shifts {
 		may, must := happens(s)
 		for i := range now {
-			if next := s.apply(onDisk[i], now[i]); must {
+			if next := s.apply(onDisk[i], now[i], mayBeAdded); must {
 				now[i] = next
 			} else if may {
 				now[i] |= next

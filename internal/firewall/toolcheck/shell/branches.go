@@ -57,22 +57,6 @@ func (in *Interpreter) list(links []*syntax.Stmt, operators []syntax.BinCmdOpera
 	return Join(outputs, "")
 }
 
-// need notes that what follows runs only if a statement has succeeded. That holds for its own program and for the last
-// that it has started, and says little of any but a simple command.
-func (in *Interpreter) need(statement *syntax.Stmt, started int) {
-	if firstWord(statement) != "" && !statement.Negated && !statement.Background {
-		in.needed = append(in.needed, started+1, in.Started)
-	}
-}
-
-// DependsOn reports whether the current command runs only if an earlier one has succeeded, which was the nth to be started.
-func (in *Interpreter) DependsOn(n int) bool {
-	return in.Spend(len(in.needed)) && n > 0 && slices.Contains(in.needed, n)
-}
-
-// FollowsFailure reports whether the current command runs because an earlier one has failed, which was the nth to be started.
-func (in *Interpreter) FollowsFailure(n int) bool { return n > 0 && n == in.failed }
-
 // ends reports whether a statement ends the script, the function or the turn of a loop.
 func ends(statement *syntax.Stmt) bool {
 	return runsOneOf(statement, "exit return continue break die fail fatal abort error")
@@ -224,12 +208,17 @@ const (
 
 func (in *Interpreter) ifClause(clause *syntax.IfClause, stdin Value) Value {
 	var outputs []Value
-	defer func(doubt int) { in.Doubt = doubt }(in.Doubt)
+	var survived []int // what must have succeeded for the script to go on after the clause
+	defer func(doubt, needed int) { in.Doubt, in.needed = doubt, append(in.needed[:needed], survived...) }(in.Doubt, len(in.needed))
 	branches, exhaustive := choice{in: in}, false
-	for ; clause != nil && !exhaustive; clause = clause.Else {
-		stray := in.Stray
+	for first := clause; clause != nil && !exhaustive; clause = clause.Else {
+		stray, started, needed := in.Stray, in.Started, len(in.needed)
 		outputs = append(outputs, in.statements(clause.Cond, stdin))
 		in.Stray = stray // the script itself looks at how a cd went
+		succeeded, negated := in.successOf(clause.Cond, started)
+		if !negated {
+			in.needed = append(in.needed, succeeded...)
+		}
 		holds, known := in.decide(clause.Cond)
 		switch {
 		case known && !holds:
@@ -242,6 +231,12 @@ func (in *Interpreter) ifClause(clause *syntax.IfClause, stdin Value) Value {
 		default:
 			in.Doubt++
 			outputs = append(outputs, branches.branch(clause.Then, stdin))
+		}
+		if in.needed = in.needed[:needed]; negated {
+			in.needed = append(in.needed, succeeded...)
+		}
+		if negated && clause == first && slices.ContainsFunc(clause.Then, ends) {
+			survived = succeeded
 		}
 	}
 	branches.end(exhaustive)

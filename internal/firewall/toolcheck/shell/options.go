@@ -6,10 +6,13 @@ import (
 )
 
 // followedOptions has the long name of each option of the shell that a verdict depends on, by its letter.
-var followedOptions = map[string]string{"e": "errexit", "u": "nounset", "a": "allexport", DotGlob: "dotglob"}
+var followedOptions = map[string]string{"e": "errexit", "u": "nounset", "a": "allexport", pipeFail: "pipefail", DotGlob: "dotglob"}
 
 // DotGlob is zsh's letter for the option that lets wildcards match names which start with a dot.
 const DotGlob = "4"
+
+// pipeFail stands in for a letter, since that option has none.
+const pipeFail = "|"
 
 // HasOption reports whether the script has set an option of the shell, such as "e". One that was set under a condition
 // holds only under as many.

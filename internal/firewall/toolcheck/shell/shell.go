@@ -126,7 +126,7 @@ func (in *Interpreter) Script(text string) {
 func (in *Interpreter) scriptLine(statement *syntax.Stmt, stdin Value) Value {
 	started := in.Started
 	output := in.statement(statement, stdin)
-	if in.HasOption("e") {
+	if in.HasOption("e") && (firstWord(statement) != "" || isPipeline(statement)) { // a failure within a list ends nothing
 		in.need(statement, started)
 	}
 	return output

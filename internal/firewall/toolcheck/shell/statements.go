@@ -133,6 +133,11 @@ func (in *Interpreter) chain(command *syntax.BinaryCmd, stdin Value) Value {
 	return stdin
 }
 
+func isPipeline(statement *syntax.Stmt) bool {
+	command, isBinary := statement.Cmd.(*syntax.BinaryCmd)
+	return isBinary && isPipe(command)
+}
+
 func isPipe(command *syntax.BinaryCmd) bool {
 	return command.Op == syntax.Pipe || command.Op == syntax.PipeAll
 }
