@@ -162,7 +162,7 @@ func (r *Repository) Status(dir string, wanted State, pathspecs []string) (entri
 
 // Ignores reports whether git would ignore a path, or cannot say. One that ends in a slash is a folder.
 func (r *Repository) Ignores(name string) bool {
-	_, err := r.git(r.Root, "", "check-ignore", "--quiet", "--no-index", "--", name)
+	_, err := r.recall("check-ignore", "--quiet", "--no-index", "--", name)
 	return !foundNothing(err)
 }
 

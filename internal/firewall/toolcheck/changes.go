@@ -35,10 +35,6 @@ func (j *judge) changes(command *shell.Command, origin shell.Origin) {
 			edits := command.Name != "tee" && !command.Stdin.Known() && command.Stdin.Origin&shell.LocalFile != 0 && j.hasRead(name)
 			j.shell.Store(name, command.Stdin, options.Has("-a --append") || command.Name == "add-content" || edits)
 		}
-	case "test-path":
-		for _, file := range command.Args {
-			j.shell.Guard(file.Text)
-		}
 	case "gio":
 		if options := shell.Parse(command.Args, ""); words.List("trash remove").Has(options.Operand(0)) {
 			j.deletion(&shell.Command{Name: "trash", Args: options.After(1)})

@@ -48,8 +48,7 @@ func (j *judge) database(command *shell.Command) {
 		return
 	}
 	j.client, c.goesOn = c, command.Stdin.Text != ""
-	c.live = liveWords.HasAny(words.Of(c.server)) || namesLive(c.database) && !c.disposable &&
-		!words.List("snapshot copy clone dump backup restore restored mirror local").HasAny(words.Of(c.database))
+	c.live = liveWords.HasAny(words.Of(c.server)) || namesLive(c.database) && words.List("*prod *production").Matches(c.database)
 	if c.live && command.Stdin.Origin&shell.Dump != 0 {
 		j.report("database.destroy", "loads a dump with "+command.String())
 	}

@@ -116,7 +116,7 @@ func (j *judge) Write(name string, content shell.Value, appended bool) {
 		j.result.Writes = append(j.result.Writes, event.FileChange{Path: paths.Native(name), New: content.Text, Whole: !appended})
 	}
 	if j.saved.diffed != nil && j.lastProgram == "git" {
-		j.keepPatch(name)
+		j.keepPatch(name, appended)
 	}
 	if !appended {
 		j.riskRewrite(name, content.Text, false)

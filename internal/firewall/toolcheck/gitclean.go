@@ -35,18 +35,18 @@ func (g gitCall) clean() {
 	g.removesCopies(g.saved.unadded, stake, g.narrowed(shift{}, pathspecs))
 }
 
-// ignoresNothing reports whether the script has taken away the .gitignore of the command's folder, and not brought it back.
+// ignoresNothing reports whether the script has taken away the checkout's .gitignore, and not brought it back.
 func (g gitCall) ignoresNothing() bool {
 	steps := g.result.Trace.Steps
 	if !g.looks() || !g.shell.Spend(len(steps)*wordCost) {
 		return false
 	}
 	for _, step := range slices.Backward(steps) {
-		removes := step.Name == "rm" || step.Name == "git" && step.Mentions("rm") && !step.Mentions("--cached")
+		removes := step.Name == "rm" || step.Name == "git" && step.Mentions("rm") && !shell.Parse(step.Args, "").Has("--cached -n")
 		switch {
 		case step.Dir != g.dir:
 		case removes && step.Mentions(".gitignore ."), step.Name == "git" && step.Mentions("switch") && step.Mentions("--orphan"):
-			return !g.shell.Wrote(g.dir + "/.gitignore")
+			return !g.shell.Wrote(g.dir+"/.gitignore") && exists(g.dir+"/.git")
 		case step.Name == "git" && step.Mentions("checkout switch restore reset stash"):
 			return false
 		}
@@ -56,7 +56,7 @@ func (g gitCall) ignoresNothing() bool {
 
 // removesCopies judges the end of what the script has copied or moved to a new place in the checkout, which the disk does not show yet.
 func (g gitCall) removesCopies(originals map[string]string, stake loss.Stake, reach shift) {
-	if stake.States&gitstate.Untracked == 0 {
+	if len(originals) == 0 || stake.States&gitstate.Untracked == 0 || g.shell.Wrote(g.dir+"/.gitignore") || g.shell.Wrote(g.dir+"/.git/info/exclude") {
 		return
 	}
 	for to, from := range originals {

@@ -19,8 +19,11 @@ func (g gitCall) head() head {
 func (g gitCall) moveHead(move func(*head)) {
 	h := g.head()
 	move(&h)
-	g.saved.heads[g.checkoutOf(native(g.dir)).real] = h
+	g.saved.heads[g.checkoutOf(native(g.dir)).real], g.saved.heads[""] = h, h // the latest stands for any folder that is not known
 }
+
+// place tells the current branch from those of the call's other steps.
+func (g gitCall) place() string { return g.checkoutOf(native(g.dir)).real + " " + g.head().branch }
 
 // spelt resolves the short names of the previous branch. "@" is the commit on which the call began.
 func (g gitCall) spelt(revision string) string {

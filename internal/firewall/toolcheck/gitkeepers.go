@@ -21,6 +21,8 @@ type keeper struct {
 	picked bool
 	// forwards says that it was merged only if the holder had nothing of its own, and diverged that the script gave it something.
 	forwards, diverged bool
+	// aborted says that the script takes it back if it fails.
+	aborted bool
 	// by says which of the call's programs made it a keeper.
 	by int
 }
@@ -36,7 +38,7 @@ func (g gitCall) noteKeepers(subcommand string) {
 	saved := &g.saved
 	switch subcommand {
 	case "merge", "rebase", "cherry-pick":
-		g.noteMerging(subcommand, shell.Parse(g.args, "-m --message -F -s --strategy -X --onto"))
+		g.noteMerging(subcommand)
 	case "reset":
 		if saved.rewound != "" && saved.rewound == g.Operand(0) {
 			g.keepCommits(keeper{revision: saved.rewound, holder: g.head().branch})
@@ -65,22 +67,28 @@ func (g gitCall) noteKeepers(subcommand string) {
 	}
 }
 
-func (g gitCall) noteMerging(subcommand string, options shell.Options) {
+func (g gitCall) noteMerging(subcommand string) {
+	valued := words.List("-m --message -F -s --strategy -X --strategy-option")
+	if subcommand == "rebase" {
+		valued = "-s --strategy -X --strategy-option --onto -x --exec"
+	}
+	options := shell.Parse(g.args, valued)
+	for i, k := range g.saved.keepers {
+		g.saved.keepers[i].aborted = k.aborted || options.Has("--abort") && g.shell.FollowsFailure(k.by)
+	}
 	revisions := options.Operands
-	if options.Has("--abort") {
-		g.saved.keepers = slices.DeleteFunc(g.saved.keepers, func(k keeper) bool { return g.shell.FollowsFailure(k.by) })
+	if subcommand == "rebase" {
+		if branch := options.Operand(1); branch != "" && branch != "HEAD" && namesOnePath(branch) {
+			g.switchTo(branch)
+		}
+		revisions = append(options.Values("--onto"), revisions...)
+		revisions, g.saved.rebased = revisions[:min(len(revisions), 1)], g.place()
 	}
-	if subcommand == "rebase" && len(revisions) == 2 {
-		g.switchTo(revisions[1].Text)
-		revisions = revisions[:1]
-	}
-	if subcommand == "rebase" && options.Has("--onto") {
-		revisions = options.Values("--onto")
-	}
+	// Another branch that the script has rebased is most likely ahead of this one by now.
+	forwards := options.Has("--ff-only") && (g.saved.rebased == "" || g.saved.rebased == g.place())
 	for _, revision := range revisions {
-		k := keeper{revision: g.spelt(revision.Text), holder: g.head().branch, picked: subcommand == "cherry-pick"}
-		k.forwards, k.diverged = options.Has("--ff-only") && !g.ranGit("rebase --rebase"), g.head().committed
-		g.keepCommits(k)
+		h := g.head()
+		g.keepCommits(keeper{revision: g.spelt(revision.Text), holder: h.branch, picked: subcommand == "cherry-pick", forwards: forwards, diverged: h.committed})
 	}
 }
 
@@ -160,8 +168,10 @@ func (g gitCall) loseKeepers(holders ...string) {
 // keepersSoFar returns those that hold if the current command runs, and whether they are taken to keep all that it drops.
 func (g gitCall) keepersSoFar() (keepers []keeper, all bool) {
 	for _, k := range g.saved.keepers {
-		k.forwards = k.forwards && !g.shell.DependsOn(k.by)
-		if !g.shell.FollowsFailure(k.by) && (!k.forwards || !k.diverged) {
+		if g.shell.DependsOn(k.by) {
+			k.forwards, k.aborted = false, false
+		}
+		if !g.shell.FollowsFailure(k.by) && !k.aborted && (!k.forwards || !k.diverged) {
 			mayBeSame := strings.Contains(k.revision, paths.Gap) && strings.Contains(g.detail, paths.Gap)
 			keepers, all = append(keepers, k), all || mayBeSame || k.revision == allBranches || !g.looks()
 		}

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/airlock-otel/airlock/internal/checkout/gitstate"
+	"github.com/airlock-otel/airlock/internal/files/regularfile"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/shell"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
 )
@@ -70,7 +71,8 @@ func (g gitCall) noteDiff() {
 	}
 	held := gitstate.Edited
 	switch {
-	case g.Has("--stat --numstat --shortstat --name-only --name-status --quiet --check --no-index"), len(revisions) > 1, strings.Contains(shell.Join(revisions, "").Text, ".."):
+	case g.Has("--stat --numstat --shortstat --name-only --name-status --summary --raw --diff-filter --quiet --check --no-index"), len(revisions) > 1,
+		len(revisions) == 1 && !namesOneCommit(revisions[0].Text):
 		return
 	case g.Has("--cached --staged"):
 		held = gitstate.Staged
@@ -78,8 +80,16 @@ func (g gitCall) noteDiff() {
 		held = changed
 	}
 	patch := g.narrowed(shift{from: held}, g.After(len(revisions)))
+	if excluded := patch.omits; g.looks() && !g.Has("--binary") {
+		patch.omits = func(file string) bool {
+			return excluded != nil && excluded(file) || strings.Contains(regularfile.Text(file, 8000), "\x00")
+		}
+	}
 	g.saved.diffed = &patch
 }
+
+// namesOneCommit tells a revision from a range, a missing file or an unknown word, without asking git.
+func namesOneCommit(word string) bool { return namesOnePath(word) && !strings.Contains(word, ".") }
 
 func (g gitCall) noteAdding() {
 	taken := gitstate.Edited | gitstate.Untracked
@@ -94,7 +104,8 @@ func (g gitCall) noteAdding() {
 	adding := g.narrowed(shift{from: taken, to: gitstate.Staged}, g.Operands)
 	if g.shift(adding); taken != gitstate.Edited && g.shell.Spend(len(g.saved.unadded)*len(adding.paths)*wordCost) {
 		for to, from := range g.saved.unadded {
-			if g.reaches(adding, path.Dir(native(to)), native(to)) {
+			made := native(to)
+			if g.reaches(adding, path.Dir(made), made) || slices.ContainsFunc(adding.paths, func(name string) bool { return covers(made, name) }) {
 				g.saved.added[to] = from
 				delete(g.saved.unadded, to)
 			}
@@ -139,7 +150,7 @@ func (g gitCall) noteUnstaging(subcommand string) {
 	unstaging := shift{from: gitstate.Staged, to: unstaged, undoes: true}
 	switch {
 	case subcommand == "rm":
-		unstaging.to = gitstate.Untracked
+		unstaging.to = unsaved
 	case subcommand == "reset" && len(g.Operands) == 1 && g.pathspecs == nil && g.Operand(0) != "HEAD" && g.namesRevision(g.Operand(0)):
 		saved.rewound, saved.undone, pathspecs = g.Operand(0), gitstate.Edited, nil
 		g.shiftFiles(shift{from: inCommit, to: gitstate.Staged}, nil)

@@ -238,11 +238,7 @@ func (j *judge) copyHere(program string, options shell.Options, local []shell.Va
 	if j.looks() && paths.IsFile(j.shell.Abs(target)) {
 		landing = target
 	}
-	flags := options.Named("--ignore-existing --backup")
-	if !options.Has("--include") { // with it, the order of the filters decides
-		flags = append(flags, options.Named("--exclude")...)
-	}
-	j.copyTrees(append(local, shell.Value{Text: landing}), flags)
+	j.copyTrees(append(local, shell.Value{Text: landing}), options.Named("--ignore-existing --backup --include --exclude"))
 	if options.Has("--delete --delete-after --delete-before --delete-during --delete-excluded") {
 		j.mirror(program, options)
 	}

@@ -31,10 +31,22 @@ func (j *judge) isTestedFor(name string) bool {
 		return j.shell.Guarded[name]
 	}
 	steps := j.result.Trace.Steps
-	return j.shell.Source != nil || j.shell.TestsFiles || !j.shell.Spend(len(steps)*wordCost) || slices.ContainsFunc(steps, func(step Step) bool {
-		return words.List("[ test").Has(step.Name) && step.Mentions(shell.FileTests) || words.List("ls stat cat head wc find source .").Has(step.Name) &&
-			j.shell.Spend(len(step.Args)*wordCost) && slices.ContainsFunc(step.Args, func(arg shell.Value) bool { return path.Base(arg.Text) == path.Base(name) })
-	})
+	return j.shell.Source != nil || j.shell.TestsFiles || j.shell.Wrote(name) || !j.shell.Spend(len(steps)*wordCost) ||
+		slices.ContainsFunc(steps, func(step Step) bool { return j.probes(step, name) })
+}
+
+// probes reports whether a step may serve to learn if a file is there. A search for certain text does not.
+func (j *judge) probes(step Step, name string) bool {
+	if words.List("[ test").Has(step.Name) {
+		return step.Mentions(shell.FileTests)
+	}
+	if !words.List("ls stat cat head wc cut sed awk find source .").Has(step.Name) && (step.Name != "grep" || !step.Mentions(".")) ||
+		!j.shell.Spend(len(step.Args)*wordCost) {
+		return false
+	}
+	operands := shell.Parse(step.Args, "").Operands
+	return step.Name == "ls" && len(operands) == 0 ||
+		slices.ContainsFunc(operands, func(operand shell.Value) bool { return covers(paths.Abs(step.Dir, j.places.Home, operand.Text), name) })
 }
 
 var testsForAbsence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(not |!)[\w.()'"/-]*(exists|isfile)`) })

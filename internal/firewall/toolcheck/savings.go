@@ -1,16 +1,16 @@
 package toolcheck
 
 import (
-	"os"
+	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/airlock-otel/airlock/internal/checkout/gitstate"
 	"github.com/airlock-otel/airlock/internal/firewall/loss"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/paths"
 	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/shell"
-	"github.com/airlock-otel/airlock/internal/firewall/toolcheck/words"
 )
 
 // savings is what the script has put in safety so far.
@@ -46,6 +46,8 @@ type savings struct {
 	diffed *shift
 	// heads has the state of each checkout, by its root.
 	heads map[string]head
+	// rebased is the place of the latest rebase.
+	rebased string
 	// shown is a file whose committed text it has printed.
 	shown string
 	// archived is the folder of which the last git command has printed committed files, and members are their paths.
@@ -59,9 +61,6 @@ func newSavings() savings {
 	}
 }
 
-// gaps picks the files that a copy passes over, and those at which it would fail. Either may be nil.
-type gaps struct{ omits, failsFor func(file string) bool }
-
 // keep notes that the script has made a copy of a path, or moved it.
 func (j *judge) keep(from, to string, moved bool, left gaps) {
 	if j.shell.Host != shell.Local || paths.Within(to, "/dev") || j.looks() && j.shell.IsMissing(path.Dir(to)) {
@@ -71,7 +70,7 @@ func (j *judge) keep(from, to string, moved bool, left gaps) {
 		j.saved.copies[to] = from
 	}
 	if from != to {
-		j.saved.unadded[to] = from
+		j.saved.makes(to, from)
 	}
 	if moved && j.hasDone(replaced, from) {
 		j.did(replaced, to)
@@ -81,20 +80,34 @@ func (j *judge) keep(from, to string, moved bool, left gaps) {
 	}
 	if moved {
 		delete(j.saved.moved, from)
+		maps.DeleteFunc(j.saved.unadded, func(made, _ string) bool { return made != to && paths.Within(made, from) })
 	}
 }
 
-// editsIn and the name of a patch stand for its original.
-const editsIn = "the edits in "
+// editsIn and a number stand for the original of a patch.
+const editsIn = "the edits in patch "
 
 // keepPatch notes that what git has just printed is in a file.
-func (j *judge) keepPatch(to string) {
-	if !j.looks() {
+func (j *judge) keepPatch(to string, appended bool) {
+	switch {
+	case !j.looks():
 		j.shift(*j.saved.diffed)
-		return
+	case !j.shell.IsMissing(path.Dir(to)):
+		if !appended || j.saved.copies[to] == "" {
+			j.riskMoved(to)
+			j.saved.copies[to] = editsIn + strconv.Itoa(j.shell.Started)
+		}
+		j.saved.makes(to, j.saved.copies[to])
+		j.shiftUnlessDropped(*j.saved.diffed, j.saved.copies[to])
 	}
-	j.saved.copies[to], j.saved.unadded[to] = editsIn+to, editsIn+to
-	j.shiftUnlessDropped(*j.saved.diffed, j.saved.copies[to])
+}
+
+// makes notes a new path. Each may cost a question to git, so only the first few are followed.
+func (s *savings) makes(to, original string) {
+	const maxFollowed = 32
+	if len(s.unadded)+len(s.added) < maxFollowed {
+		s.unadded[to] = original
+	}
 }
 
 // shiftUnlessDropped notes a shift that is void if the script goes on to delete the copy of an original unused.
@@ -104,40 +117,6 @@ func (j *judge) shiftUnlessDropped(s shift, original string) {
 		return slices.Contains(j.saved.dropped, original) || omits != nil && omits(file)
 	}
 	j.shift(s)
-}
-
-// gapsOf works out what cp or mv leaves behind of one source.
-func (j *judge) gapsOf(program string, options shell.Options, from, to string) (left gaps) {
-	if !j.looks() || program != "cp" && program != "mv" {
-		return left
-	}
-	from, to = native(from), native(to)
-	depth, excluded := strings.Count(from, "/")+1, options.Values("--exclude")
-	// split returns the source that a file is or lies in, where that lands, and the rest of the file's path.
-	split := func(file string) (source, landing, rest string) {
-		parts := strings.Split(file, "/")
-		source = strings.Join(parts[:min(depth, len(parts))], "/")
-		if landing = to; path.Base(from) == path.Base(to) {
-			landing = path.Dir(to) + "/" + path.Base(source)
-		}
-		return source, landing, file[len(source):]
-	}
-	dotted := j.shell.HasOption(shell.DotGlob) || j.shell.Selection(from) != nil
-	left.omits = func(file string) bool {
-		source, landing, rest := split(file)
-		return !dotted && skipsDotted(from, source) || isExcluded("/"+path.Base(source)+rest, excluded) ||
-			options.Has("-n --no-clobber --ignore-existing") && paths.IsFile(landing+rest) && !sameContent(file, landing+rest)
-	}
-	steps := j.result.Trace.Steps
-	left.failsFor = func(file string) bool {
-		_, landing, rest := split(file)
-		if rest == "" || program == "cp" {
-			return rest != "" && !options.Has("-r -R -a --recursive --archive")
-		}
-		there, _ := os.ReadDir(landing) // no folder is moved onto one that has files
-		return len(there) > 0 && !slices.ContainsFunc(steps[:max(len(steps)-1, 0)], func(step Step) bool { return words.List("rm mv").Has(step.Name) })
-	}
-	return left
 }
 
 // keepJoined notes the files whose text the last command, a cat, has put into another.
@@ -164,10 +143,11 @@ func (j *judge) riskMoved(target string) {
 	}
 	for to, from := range j.saved.moved {
 		if j.shell.Spend(wordCost) && covers(target, to) {
-			if delete(j.saved.moved, to); !j.hasCopied(from) {
-				j.saved.dropped = append(j.saved.dropped, from)
-			}
+			shifts := j.saved.shifts
+			j.saved.shifts = slices.DeleteFunc(slices.Clone(shifts), func(s shift) bool { return s.gitDir == "" })
 			j.riskFiles("moves and deletes", from, true, loss.Stake{})
+			j.saved.shifts, j.saved.dropped = shifts, append(j.saved.dropped, from)
+			delete(j.saved.moved, to)
 		}
 	}
 }
@@ -175,7 +155,7 @@ func (j *judge) riskMoved(target string) {
 // hasUsed reports whether the script may have done something with a copy, such as putting it back.
 func (j *judge) hasUsed(copied, original string) bool {
 	trace, mentions := j.result.Trace, 0
-	if original == editsIn+copied {
+	if strings.HasPrefix(original, editsIn) {
 		mentions++ // a redirection has made it, and no step
 	}
 	for _, step := range trace.Steps {

@@ -82,7 +82,7 @@ func (j *judge) afterShifts(stake loss.Stake) loss.Stake {
 		return true, s.omits == nil && s.failsFor == nil && j.reaches(s, whole, whole)
 	})
 	stake.Safe = func(file string, isAdded bool) gitstate.State {
-		return ^reaching(taken, shifts, isAdded, func(s shift) (may, must bool) {
+		return ^reaching(taken, shifts, isAdded || j.saved.rewound != "", func(s shift) (may, must bool) {
 			must = j.reaches(s, path.Dir(file), file) && (s.omits == nil || !s.omits(file)) && (s.failsFor == nil || !s.failsFor(file))
 			return must, must
 		})

@@ -27,6 +27,7 @@ var (
 		return regexp.MustCompile(`^(?:\[[\w.\[\], ]{1,200}\][ \t]*)*\$(\{[^}\n]{1,200}\}|[\pL\w:]+)((?:\.[\pL\w]+|\[[^\]\n]{0,200}\])*)[ \t]*([-+*/]?)=`)
 	})
 	loopHead = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^\(\s*\$([\pL\w]+)\s+in\b`) })
+	absence  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^\(\s{0,80}(-not|!)[\s(]{0,80}Test-Path\b`) })
 )
 
 type parser struct {
@@ -178,14 +179,17 @@ func (p *parser) assign(name string, adds bool) code {
 	return code{text: variable + "=(" + strings.Join(value.words(), " ") + ")"}
 }
 
-// compound reads a condition, if there is one, and a block. Every block counts as run.
+// compound reads a condition, if there is one, and a block. Every block counts as run, unless a file must be missing for it.
 func (p *parser) compound(isTable bool) code {
 	open, end := ":", ""
 	for p.skip(" \t\n,"); p.at("[") || p.at("("); p.skip(" \t\n,") {
 		if match := loopHead().FindStringSubmatch(p.rest); match != nil {
 			p.rest = p.rest[len(match[0]):]
 			open, end = "for "+p.variableName(match[1])+" in "+strings.Join(p.statements(false).words(), " ")+"; do :", "\ndone"
-		} else if p.take("(") {
+		} else if isAbsence := absence().MatchString(p.rest); p.take("(") {
+			if isAbsence && end == "" {
+				open, end = "if ! test -e .; then "+open, "\nfi"
+			}
 			open += " " + p.statements(false).substitution()
 			if p.skip(" \t\n"); !p.at("{") {
 				break

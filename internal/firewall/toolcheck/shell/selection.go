@@ -142,7 +142,7 @@ func (p *findParser) primary() test {
 		return p.action(word)
 	case "-regextype", "-printf":
 		p.next()
-	case "-a", "-and", "-depth", "-xdev", "-mount", "-ls", "-daystart", "-readable", "-writable":
+	case "-a", "-and", "-depth", "-xdev", "-mount", "-ls", "-daystart":
 	default:
 		return p.property(word)
 	}
@@ -182,19 +182,19 @@ func (p *findParser) property(word string) test {
 		}
 	case "-empty":
 		return func(v *visit) bool { return !v.info.IsDir() && v.info.Size() == 0 }
-	case "-mtime", "-mmin", "-ctime", "-cmin", "-atime", "-amin": // the last change stands in for the other times
+	case "-mtime", "-mmin", "-ctime", "-cmin", "-atime", "-amin":
 		limit, unit := p.next(), map[string]time.Duration{"time": 24 * time.Hour, "min": time.Minute}[word[2:]]
+		if word[1] != 'm' && limit != "" && limit[0] != '+' { // the other times are no earlier than the last change, but may be later
+			return always
+		}
 		return func(v *visit) bool { return compare(int64(time.Since(v.info.ModTime())/unit), limit) }
 	case "-size":
 		limit := p.next()
 		number := strings.TrimRight(limit, "ckMG")
 		unit := max(1, map[string]int64{"": 512, "k": 1 << 10, "M": 1 << 20, "G": 1 << 30}[limit[len(number):]])
 		return func(v *visit) bool { return compare((v.info.Size()+unit-1)/unit, number) }
-	case "-user":
-		p.unknown = p.unknown || p.at("root 0") // any other is taken to be the user
-		fallthrough
-	case "-newer", "-newermt":
-		p.args = p.args[min(len(p.args), 1):]
+	case "-newer":
+		p.next()
 		return always
 	}
 	p.unknown = true

@@ -34,7 +34,9 @@ func (in *Interpreter) statement(statement *syntax.Stmt, stdin Value) Value {
 	}
 	output := stdin // a bare $(<file)
 	if statement.Cmd != nil {
+		needed := len(in.needed)
 		output = in.compound(statement.Cmd, stdin)
+		in.forgetSuccess(statement, needed)
 	}
 	in.Line = line
 	for _, redirect := range statement.Redirs {

@@ -28,7 +28,8 @@ func (in *Interpreter) vouchesFor(statement *syntax.Stmt) (all, last bool) {
 	var inner []*syntax.Stmt
 	switch command := statement.Cmd.(type) {
 	case *syntax.CallExpr:
-		return len(command.Args) > 0, len(command.Args) > 0
+		isProgram := len(command.Args) > 0 && in.functions[firstWord(statement)] == nil
+		return isProgram, isProgram
 	case *syntax.Block:
 		inner = command.Stmts
 	case *syntax.Subshell:
@@ -48,6 +49,14 @@ func (in *Interpreter) vouchesFor(statement *syntax.Stmt) (all, last bool) {
 	}
 	all, last = in.vouchesFor(inner[len(inner)-1])
 	return all && len(inner) == 1, last
+}
+
+// forgetSuccess drops what was proved within a function, a loop or a subshell, since a failure may have ended only that.
+func (in *Interpreter) forgetSuccess(statement *syntax.Stmt, needed int) {
+	switch statement.Cmd.(type) {
+	case *syntax.CallExpr, *syntax.Subshell, *syntax.ForClause, *syntax.WhileClause:
+		in.needed = in.needed[:min(needed, len(in.needed))]
+	}
 }
 
 // DependsOn reports whether the current command runs only if an earlier one has succeeded, which was the nth to be started.
