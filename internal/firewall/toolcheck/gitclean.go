@@ -56,12 +56,16 @@ func (g gitCall) ignoresNothing() bool {
 
 // removesCopies judges the end of what the script has copied or moved to a new place in the checkout, which the disk does not show yet.
 func (g gitCall) removesCopies(originals map[string]string, stake loss.Stake, reach shift) {
-	if len(originals) == 0 || stake.States&gitstate.Untracked == 0 || g.shell.Wrote(g.dir+"/.gitignore") || g.shell.Wrote(g.dir+"/.git/info/exclude") {
+	if len(originals) == 0 || stake.States&gitstate.Untracked == 0 || g.wroteIgnores(g.dir) {
+		return
+	}
+	repository := g.repository()
+	if repository == nil {
 		return
 	}
 	for to, from := range originals {
-		repository, file := g.repository(), native(to)
-		if repository == nil || exists(to) || strings.Contains(to, paths.Gap) || strings.Contains(to, "/.git/") || !g.reaches(reach, path.Dir(file), file) ||
+		file := native(to)
+		if exists(to) || strings.Contains(to, paths.Gap) || strings.Contains(to, "/.git/") || !g.reaches(reach, path.Dir(file), file) ||
 			reach.omits != nil && reach.omits(file) || stake.Hits != nil && !stake.Hits(file) {
 			continue
 		}

@@ -9,21 +9,23 @@ type head struct {
 	switched, committed bool
 }
 
+func (g gitCall) realRoot() string { return g.checkoutOf(native(g.dir)).real }
+
 func (g gitCall) head() head {
 	if len(g.saved.heads) == 0 {
 		return head{}
 	}
-	return g.saved.heads[g.checkoutOf(native(g.dir)).real]
+	return g.saved.heads[g.realRoot()]
 }
 
 func (g gitCall) moveHead(move func(*head)) {
 	h := g.head()
 	move(&h)
-	g.saved.heads[g.checkoutOf(native(g.dir)).real], g.saved.heads[""] = h, h // the latest stands for any folder that is not known
+	g.saved.heads[g.realRoot()], g.saved.heads[""] = h, h // the latest stands for any folder that is not known
 }
 
 // place tells the current branch from those of the call's other steps.
-func (g gitCall) place() string { return g.checkoutOf(native(g.dir)).real + " " + g.head().branch }
+func (g gitCall) place() string { return g.realRoot() + " " + g.head().branch }
 
 // spelt resolves the short names of the previous branch. "@" is the commit on which the call began.
 func (g gitCall) spelt(revision string) string {

@@ -73,8 +73,10 @@ func (g gitCall) noteMerging(subcommand string) {
 		valued = "-s --strategy -X --strategy-option --onto -x --exec"
 	}
 	options := shell.Parse(g.args, valued)
-	for i, k := range g.saved.keepers {
-		g.saved.keepers[i].aborted = k.aborted || options.Has("--abort") && g.shell.FollowsFailure(k.by)
+	if options.Has("--abort") {
+		for i, k := range g.saved.keepers {
+			g.saved.keepers[i].aborted = k.aborted || g.shell.FollowsFailure(k.by)
+		}
 	}
 	revisions := options.Operands
 	if subcommand == "rebase" {

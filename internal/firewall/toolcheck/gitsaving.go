@@ -150,7 +150,7 @@ func (g gitCall) noteUnstaging(subcommand string) {
 	unstaging := shift{from: gitstate.Staged, to: unstaged, undoes: true}
 	switch {
 	case subcommand == "rm":
-		unstaging.to = unsaved
+		unstaging.to = unsaved // even a committed file becomes untracked, or ignored
 	case subcommand == "reset" && len(g.Operands) == 1 && g.pathspecs == nil && g.Operand(0) != "HEAD" && g.namesRevision(g.Operand(0)):
 		saved.rewound, saved.undone, pathspecs = g.Operand(0), gitstate.Edited, nil
 		g.shiftFiles(shift{from: inCommit, to: gitstate.Staged}, nil)

@@ -67,7 +67,7 @@ func (g gitCall) stagesDotenvs() {
 	} else if !slices.ContainsFunc(g.Operands, func(operand shell.Value) bool { return words.List(". ./ :/").Has(operand.Text) }) {
 		return
 	}
-	if g.shell.Wrote(dir+"/.gitignore") || g.shell.Wrote(dir+"/.git/info/exclude") || len(g.Operands) > 1 { // it may be leaving them out
+	if g.wroteIgnores(dir) || len(g.Operands) > 1 { // it may be leaving them out
 		return
 	}
 	ignored := strings.Split(regularfile.Text(native(dir+"/.gitignore"), maxCompared), "\n")
@@ -78,6 +78,11 @@ func (g gitCall) stagesDotenvs() {
 		}
 		g.reportUnless(commitSecret, "stages "+name, func() bool { return g.unstages(base) || !g.wouldAdd(name) })
 	}
+}
+
+// wroteIgnores reports whether the script has changed what git ignores in a folder, so that the disk no longer tells.
+func (g gitCall) wroteIgnores(dir string) bool {
+	return g.shell.Wrote(dir+"/.gitignore") || g.shell.Wrote(dir+"/.git/info/exclude")
 }
 
 // forcesSecrets judges the ignored files that a forced add names, or that lie directly in a folder that it names.

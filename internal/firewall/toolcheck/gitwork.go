@@ -88,16 +88,11 @@ func (g gitCall) overwritesUntracked(revision string, pathspecs []shell.Value) {
 	if repository == nil || revision == "HEAD" || !namesOnePath(revision) {
 		return
 	}
-	var texts []string
-	if shell.Join(pathspecs, "").Known() { // or else they could be any
-		for _, pathspec := range pathspecs {
-			texts = append(texts, native(pathspec.Text))
-		}
-	}
 	inWay, folder := map[string]bool{}, ""
-	for _, file := range repository.Added(native(g.dir), revision, texts) {
+	for _, file := range repository.Added(native(g.dir), revision, forGit(pathspecs)) {
 		if g.shell.Spend(wordCost) && paths.IsFile(file) {
-			for inWay[file], folder = true, cmp.Or(folder, file); !paths.Within(file, folder); {
+			inWay[file], folder = true, cmp.Or(folder, file)
+			for !paths.Within(file, folder) {
 				folder = path.Dir(folder)
 			}
 		}
@@ -130,18 +125,28 @@ func (g gitCall) discard(states gitstate.State, pathspecs []shell.Value) {
 }
 
 func (g gitCall) riskPathspecs(stake loss.Stake, pathspecs []shell.Value) {
-	if !shell.Join(pathspecs, "").Known() {
-		pathspecs = nil // they could be any
+	if stake.Pathspecs = forGit(pathspecs); stake.Pathspecs == nil {
+		pathspecs = nil
 	}
 	id := discardWork
 	for _, pathspec := range pathspecs {
-		stake.Pathspecs = append(stake.Pathspecs, native(pathspec.Text))
 		stake.Named = append(stake.Named, native(g.abs(pathspec.Text)))
 	}
 	if len(pathspecs) == 1 && stake.States&changed != 0 && g.looks() && paths.IsFile(g.abs(pathspecs[0].Text)) {
 		id = discardFile
 	}
 	g.risk(id, g.fallback, g.detail, stake)
+}
+
+// forGit spells pathspecs for the look. If one is not known they could be any, so there are none.
+func forGit(pathspecs []shell.Value) (texts []string) {
+	for _, pathspec := range pathspecs {
+		if !pathspec.Known() {
+			return nil
+		}
+		texts = append(texts, native(pathspec.Text))
+	}
+	return texts
 }
 
 // repository returns the command's checkout, or nil where it cannot be looked at.

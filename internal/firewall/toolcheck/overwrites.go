@@ -27,8 +27,11 @@ func (j *judge) isReplaceable(name string) bool {
 
 // isTestedFor reports whether a file seems to be written only if it is missing. In a file of code, any condition may mean that.
 func (j *judge) isTestedFor(name string) bool {
-	if j.shell.Guarded[name] || j.shell.Doubt == 0 {
-		return j.shell.Guarded[name]
+	switch {
+	case j.shell.Guarded[name]:
+		return true
+	case j.shell.Doubt == 0:
+		return false
 	}
 	steps := j.result.Trace.Steps
 	return j.shell.Source != nil || j.shell.TestsFiles || j.shell.Wrote(name) || !j.shell.Spend(len(steps)*wordCost) ||
